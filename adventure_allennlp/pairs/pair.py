@@ -1,0 +1,29 @@
+"""A sentence pair and its label."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+
+class Label(StrEnum):
+    ENTAILMENT = "entailment"
+    NEUTRAL = "neutral"
+    CONTRADICTION = "contradiction"
+    # The negative class of sets that say so outright, such as HANS. SciTail calls it "neutral".
+    NOT_ENTAILMENT = "not_entailment"
+
+
+@dataclass(frozen=True, slots=True)
+class Pair:
+    """A premise and a hypothesis. Two pairs are equal when their sentences and labels are."""
+
+    premise: str
+    hypothesis: str
+    label: Label | None = None
+    # Where the pair, or the pair that it was made from, stands in its file.
+    line: int | None = field(default=None, compare=False)
+    pair_id: str | int | None = field(default=None, compare=False)
+    category: str | None = field(default=None, compare=False)
+    # How a generated pair was made. `edit` is the old text and the new.
+    rule: str | None = field(default=None, compare=False)
+    order: int | None = field(default=None, compare=False)
+    edit: tuple[str, str] | None = field(default=None, compare=False)
