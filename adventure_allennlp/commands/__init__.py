@@ -1,0 +1,75 @@
+"""Knowledge-guided adversarial training for entailment models."""
+
+# Each public module here is a subcommand. Its docstring is the help, `add_arguments(parser)`
+# declares its options, and `run(args)` does the work and imports whatever is slow to import.
+
+import argparse
+import io
+import os
+import pkgutil
+import signal
+import sys
+from collections.abc import Sequence
+from importlib import import_module, metadata
+
+from adventure_allennlp.errors import InputError
+from adventure_allennlp.resources import not_installed
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run `adventure`, and return its exit status."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")
+    # Unwinding on SIGTERM, as on Ctrl-C, removes a half-written file.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    try:
+        args = _parse(sys.argv[1:] if argv is None else list(argv))
+        args.run(args)
+        sys.stdout.flush()
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:
+        # Python flushes standard output once more as it exits, and would complain again.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
+    except (InputError, OSError) as error:
+        return _fail(error)
+    except ModuleNotFoundError as error:
+        if error.name not in ("allennlp", "allennlp_models"):
+            raise
+        return _fail(not_installed("AllenNLP"))
+    return 0
+
+
+def _parse(argv: list[str]) -> argparse.Namespace:
+    parser = argparse.ArgumentParser(prog="adventure", description=__doc__)
+    parser.add_argument("--version", action="version", version=_version())
+    subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    modules = [m.name for m in pkgutil.iter_modules(__path__) if not m.name.startswith("_")]
+    names = [module.replace("_", "-") for module in modules]
+    for name in argv[:1] if argv and argv[0] in names else names:
+        command = import_module(f"{__name__}.{name.replace('-', '_')}")
+        description = command.__doc__ or ""
+        subparser = subparsers.add_parser(
+            name,
+            help=description.partition("\n")[0],
+            description=description,
+            formatter_class=argparse.RawDescriptionHelpFormatter,
+            # A command with this mark leaves its options, --help too, to AllenNLP.
+            **({"prefix_chars": "\0", "add_help": False} if hasattr(command, "FORWARDS") else {}),
+        )
+        command.add_arguments(subparser)
+        subparser.set_defaults(run=command.run)
+    return parser.parse_args(argv)
+
+
+def _version() -> str:
+    try:
+        return metadata.version("adventure-allennlp")
+    except metadata.PackageNotFoundError:
+        return "unknown"
+
+
+def _fail(error: Exception) -> int:
+    print(f"adventure: error: {error}", file=sys.stderr)
+    return 1

@@ -1,0 +1,47 @@
+"""Options that several commands share."""
+
+import argparse
+from typing import Any
+
+
+def add_reading_options(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("reading pair files")
+    group.add_argument(
+        "--columns",
+        type=_assignments,
+        metavar="FIELD=NAME,...",
+        help="unusual column names, as in premise=context,hypothesis=claim,label=verdict",
+    )
+    group.add_argument(
+        "--label-names",
+        type=_label_names,
+        metavar="NAMES",
+        help="what the labels 0, 1 and 2 mean, as in entailment,neutral,contradiction; "
+        "or what each value means, as in yes=entailment,no=not_entailment",
+    )
+    group.add_argument("--encoding", default="utf-8", help="such as cp1252 (default: utf-8)")
+
+
+def reading_options(args: argparse.Namespace) -> dict[str, Any]:
+    """The keyword arguments for `read_pairs`."""
+    return {"columns": args.columns, "label_names": args.label_names, "encoding": args.encoding}
+
+
+def positive_integer(text: str) -> int:
+    if not text.isdecimal() or int(text) == 0:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number above zero")
+    return int(text)
+
+
+def _assignments(text: str) -> dict[str, str]:
+    assignments = {}
+    for item in text.split(","):
+        key, _, value = map(str.strip, item.partition("="))
+        if not key or not value:
+            raise argparse.ArgumentTypeError(f"{item!r} is not of the form KEY=VALUE")
+        assignments[key] = value
+    return assignments
+
+
+def _label_names(text: str) -> list[str] | dict[str, str]:
+    return _assignments(text) if "=" in text else text.split(",")

@@ -1,0 +1,1 @@
+"""Lexical knowledge: which phrases are related, and how."""

@@ -1,0 +1,140 @@
+"""Pretrained word vectors, from a GloVe-format text file or from a spaCy model."""
+
+import importlib.util
+import json
+import logging
+import re
+from collections.abc import Collection, Iterable, Iterator
+from itertools import chain
+from pathlib import Path
+from typing import TypeVar
+
+import numpy as np
+
+from adventure_allennlp.errors import InputError
+from adventure_allennlp.files import StrPath, read_lines, safe_output
+from adventure_allennlp.resources import missing_spacy_model
+
+logger = logging.getLogger(__name__)
+
+T = TypeVar("T")
+
+_SPACY = "spacy:"
+_WORD2VEC_HEADER = re.compile(r"\d+ \d+")
+_LAYOUT = "Each line is a word and then its numbers, separated by spaces, as in GloVe's text files."
+
+
+def read_vectors(
+    source: str, *, wanted: Collection[str] = (), limit: int | None = None
+) -> tuple[list[str], np.ndarray]:
+    """Lower-case words and their float32 vectors, from a file or from `spacy:MODEL`.
+
+    Returns each `wanted` word that the source has, and its first `limit` other words (all of them
+    if None), in the source's order. A word that the source has only in capitals gets the vector
+    of its first such form.
+    """
+    if source.startswith(_SPACY):
+        return _read_spacy(source.removeprefix(_SPACY), set(wanted), limit)
+    chosen = _choose(_file_entries(source), set(wanted), limit)
+    vectors = np.empty((len(chosen), _dimension(source)), dtype=np.float32)
+    for row, (number, text) in enumerate(chosen.values()):
+        try:
+            with np.errstate(over="ignore"):
+                vectors[row] = text.split(" ")
+            if not np.isfinite(vectors[row]).all():
+                raise ValueError("not a finite number")
+        except ValueError as error:
+            raise InputError(f"{source}, line {number}: {error}. {_LAYOUT}") from None
+    return list(chosen), vectors
+
+
+def write_vectors(
+    words: Iterable[str], vectors: np.ndarray, path: StrPath | None, inputs: Iterable[StrPath] = ()
+) -> None:
+    """Write vectors in GloVe's text format."""
+    line = "%s" + " %.5g" * vectors.shape[1] + "\n"
+    with safe_output(path, inputs) as file:
+        for word, vector in zip(words, vectors, strict=True):
+            file.write(line % (word, *vector.tolist()))
+
+
+def _choose(entries: Iterable[tuple[str, T]], wanted: set[str], limit: int | None) -> dict[str, T]:
+    chosen: dict[str, T] = {}
+    exact = set()
+    others = 0
+    for form, entry in entries:
+        word = form.lower()
+        if word not in chosen and word not in wanted:
+            if others == limit:
+                continue
+            others += 1
+        if word not in chosen or (form == word and word not in exact):
+            chosen[word] = entry
+        if form == word:
+            exact.add(word)
+    return chosen
+
+
+def _file_entries(path: str) -> Iterator[tuple[str, tuple[int, str]]]:
+    """Each word, with its line number and its numbers, left as text since few are needed."""
+    dimension = _dimension(path)
+    for number, line in _vector_lines(path):
+        word, _, numbers = line.partition(" ")
+        # GloVe 840B has a few tokens with spaces in them, such as ". . .".
+        while numbers.count(" ") >= dimension and not _is_number(numbers.partition(" ")[0]):
+            part, _, numbers = numbers.partition(" ")
+            word = f"{word} {part}"
+        found = numbers.count(" ") + bool(numbers)
+        if found != dimension:
+            raise InputError(
+                f"{path}, line {number}: {word[:40]!r} has {found} numbers, but the first word "
+                f"has {dimension}. {_LAYOUT}"
+            )
+        yield word, (number, numbers)
+
+
+def _vector_lines(path: str) -> Iterator[tuple[int, str]]:
+    # Only ASCII space separates: GloVe 840B has no-break spaces inside its tokens.
+    stripped = ((n, line.replace("\t", " ").strip(" ")) for n, line in read_lines(path))
+    lines = ((n, re.sub(" +", " ", line) if "  " in line else line) for n, line in stripped if line)
+    first = next(lines, None)
+    return lines if first is None or _WORD2VEC_HEADER.fullmatch(first[1]) else chain([first], lines)
+
+
+def _dimension(path: str) -> int:
+    for number, line in _vector_lines(path):
+        numbers = line.split(" ")[1:]
+        if not numbers or not all(map(_is_number, numbers)):
+            raise InputError(f"{path}, line {number}: {line[:60]!r} is not a vector. {_LAYOUT}")
+        return len(numbers)
+    raise InputError(f"{path} holds no vectors. {_LAYOUT}")
+
+
+def _is_number(text: str) -> bool:
+    try:
+        float(text)
+    except ValueError:
+        return False
+    return True
+
+
+def _read_spacy(name: str, wanted: set[str], limit: int | None) -> tuple[list[str], np.ndarray]:
+    """Read the model's vector table straight from its files: loading the pipeline is far slower."""
+    import srsly
+    from spacy.strings import get_string_id
+
+    spec = importlib.util.find_spec(name) if name.isidentifier() else None
+    folders = Path(spec.origin).parent.glob(f"{name}-*/vocab") if spec and spec.origin else ()
+    folder = next(iter(folders), None)
+    if folder is None:
+        raise missing_spacy_model(name)
+    row_of = srsly.read_msgpack(folder / "key2row")
+    if not row_of:
+        raise InputError(f"The spaCy model {name} has no word vectors. Use spacy:en_core_web_lg.")
+    strings = json.loads((folder / "strings.json").read_bytes())
+    rows = ((row_of.get(get_string_id(form)), form) for form in strings if form.split() == [form])
+    # The table's rows are in order of frequency.
+    ranked = sorted(entry for entry in rows if entry[0] is not None)
+    chosen = _choose(((form, row) for row, form in ranked), wanted, limit)
+    table = np.load(folder / "vectors", mmap_mode="r")
+    return list(chosen), np.asarray(table[list(chosen.values())], dtype=np.float32)

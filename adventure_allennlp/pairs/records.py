@@ -1,0 +1,149 @@
+"""Turning one record, a JSON object or a table's row, into a `Pair`."""
+
+import re
+import reprlib
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from typing import Any
+
+from adventure_allennlp.errors import InputError
+from adventure_allennlp.pairs.labels import LabelNames, LabelParser
+from adventure_allennlp.pairs.pair import Pair
+from adventure_allennlp.pairs.tables import simplify
+
+MAX_SENTENCE_LENGTH = 10_000
+
+_REQUIRED = ("premise", "hypothesis", "label")
+# Where a record has several names for one field, the earliest here is taken.
+_USUAL_NAMES = {
+    "premise": ("sentence1", "premise", "sentence_A", "text_a", "text1", "text"),
+    "hypothesis": ("sentence2", "hypothesis", "sentence_B", "text_b", "text2"),
+    "label": ("gold_label", "entailment_judgment", "label_text", "label", "labels"),
+    "pair_id": ("pairID", "id", "uid", "idx", "index"),
+    "category": ("category", "heuristic"),
+}
+_PROVENANCE = ("rule", "order", "edit", "edit_from", "edit_to", "line")
+_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+def pair_from_record(record: Mapping[str, Any]) -> Pair:
+    """The pair in one JSON object, checked as in a file. The label is optional."""
+    return RecordParser(labelled=False)(record)
+
+
+class RecordParser:
+    """Finds a pair's fields under their usual names, or under those in `columns`."""
+
+    def __init__(
+        self,
+        labelled: bool,
+        columns: Mapping[str, str] | None = None,
+        label_names: LabelNames | None = None,
+    ) -> None:
+        self.labels = LabelParser(label_names)
+        self._names = {**_USUAL_NAMES, **{name: (name,) for name in _PROVENANCE}}
+        columns = columns or {}
+        for field, name in columns.items():
+            if field not in _USUAL_NAMES:
+                raise InputError(
+                    f"{field!r} in the columns is not one of {', '.join(_USUAL_NAMES)}."
+                )
+            self._names[field] = (name,)
+        self._required = [*_REQUIRED[: 3 if labelled else 2], *columns]
+        self._last_keys: tuple[str, ...] | None = None
+        self._last_fields: dict[str, str] = {}
+
+    def is_header(self, cells: Iterable[str]) -> bool:
+        """Whether these cells name both sentences."""
+        present = {simplify(cell) for cell in cells}
+        return all(present & set(map(simplify, self._names[field])) for field in _REQUIRED[:2])
+
+    def __call__(self, record: object, line: int | None = None) -> Pair:
+        if not isinstance(record, Mapping):
+            raise InputError(
+                f"expected a JSON object with a premise and a hypothesis, not {reprlib.repr(record)}."
+            )
+        keys = tuple(record)
+        if keys != self._last_keys:
+            self._last_keys, self._last_fields = keys, self._find_fields(keys)
+        fields = self._last_fields
+        values = {field: record[key] for field, key in fields.items()}
+        pair_id = values.get("pair_id")
+        pair = Pair(
+            _sentence(values["premise"], "premise", fields["premise"]),
+            _sentence(values["hypothesis"], "hypothesis", fields["hypothesis"]),
+            self.labels(values.get("label")),
+            line=line,
+            pair_id=pair_id if isinstance(pair_id, int) else _optional_text(pair_id),
+            category=_optional_text(values.get("category")),
+        )
+        return _with_provenance(pair, values) if _optional_text(values.get("rule")) else pair
+
+    def _find_fields(self, keys: tuple[str, ...]) -> dict[str, str]:
+        """Map each of our fields to the key that holds it."""
+        simplified = [(simplify(key), key) for key in keys]
+        fields = {}
+        for field, names in self._names.items():
+            for name in names:
+                found = [key for simple, key in simplified if simple == simplify(name)]
+                if len(found) > 1 and name not in found:
+                    raise InputError(
+                        f"both {found[0]!r} and {found[1]!r} could be the {field}. "
+                        "Rename one of them."
+                    )
+                if found:
+                    fields[field] = name if name in found else found[0]
+                    break
+        for field in self._required:
+            if field not in fields:
+                raise InputError(
+                    f"found no {field} among {_shorten(keys)}. Call it "
+                    f"{' or '.join(self._names[field][:2])}, or name it with "
+                    f"--columns {field}=NAME (`columns` in a config)."
+                )
+        return fields
+
+
+def _sentence(value: object, field: str, key: str) -> str:
+    name = field if simplify(key) == field else f"{field} ({key})"
+    if value is not None and type(value) not in (str, int):
+        raise InputError(f"the {name} is {reprlib.repr(value)}, not text. Make it a string.")
+    text = _optional_text(value)
+    if text is None:
+        raise InputError(f"the {name} is empty. Fill it in, or remove the pair.")
+    if len(text) > MAX_SENTENCE_LENGTH:
+        raise InputError(
+            f"the {name} has {len(text):,} characters, and the limit is {MAX_SENTENCE_LENGTH:,}. "
+            "Shorten it, or remove the pair."
+        )
+    return text
+
+
+def _optional_text(value: object) -> str | None:
+    text = "" if value is None else str(value).strip()
+    if not text.isascii() and _SURROGATE.search(text):
+        raise InputError(f"{reprlib.repr(text)} holds half of a Unicode character. Remove it.")
+    return text or None
+
+
+def _with_provenance(pair: Pair, values: Mapping[str, Any]) -> Pair:
+    """Add how a generated pair was made. Users' columns may share these names, so none can fail."""
+    edit = values.get("edit")
+    if not isinstance(edit, Mapping):
+        edit = {"from": values.get("edit_from"), "to": values.get("edit_to")}
+    old, new = str(edit.get("from") or ""), str(edit.get("to") or "")
+    return replace(
+        pair,
+        rule=_optional_text(values["rule"]),
+        order=_optional_number(values.get("order")),
+        edit=(old, new) if old or new else None,
+        line=_optional_number(values.get("line")) or pair.line,
+    )
+
+
+def _optional_number(value: object) -> int | None:
+    return int(str(value)) if re.fullmatch(r"\d{1,18}", str(value)) else None
+
+
+def _shorten(keys: tuple[str, ...]) -> str:
+    return ", ".join(map(reprlib.repr, keys[:20])) or "no fields at all"
