@@ -9,11 +9,12 @@ import shutil
 import sys
 import zlib
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO, TextIO
 
 from adventure_allennlp.errors import InputError
+from adventure_allennlp.public_data.catalogue import RETROFITTED_VECTORS, dataset_with
 
 StrPath = str | os.PathLike[str]
 
@@ -67,8 +68,18 @@ def read_pieces(path: StrPath, encoding: str = "utf-8") -> Iterator[tuple[int, s
 
 
 def missing_file(path: StrPath) -> InputError:
-    """The error for a file that is not there."""
-    return InputError(f"{path}: no such file. Check the path, which is relative to {Path.cwd()}.")
+    """The error for a file that is not there, naming the command that makes it if one does."""
+    location = Path(path)
+    name = "/".join(location.parts[-2:])
+    if location.parts[-3:-2] == ("data",):
+        if name == RETROFITTED_VECTORS:
+            return InputError(f"{path}: no such file. Run `adventure retrofit -o {path}`.")
+        if dataset := dataset_with(name):
+            folder = location.parents[1]
+            option = "" if folder == Path("data") else f" --data-dir {folder}"
+            return InputError(f"{path}: no such file. Run `adventure fetch {dataset}{option}`.")
+    where = "" if location.is_absolute() else f", which is relative to {Path.cwd()}"
+    return InputError(f"{path}: no such file. Check the path{where}.")
 
 
 def format_suffix(path: StrPath) -> str:
@@ -96,13 +107,41 @@ def safe_output(path: StrPath | None, inputs: Iterable[StrPath] = ()) -> Iterato
 @contextmanager
 def safe_binary_output(path: StrPath, inputs: Iterable[StrPath] = ()) -> Iterator[BinaryIO]:
     """`safe_output` for bytes."""
-    with _replacing(Path(path), inputs) as file:
+    with draft_of(path, inputs) as draft, open(draft, "wb") as file:
         if os.fspath(path).lower().endswith(".gz"):
             # With no name or time in the header, the same content gives the same bytes.
             with gzip.GzipFile("", "wb", compresslevel=6, fileobj=file, mtime=0) as zipped:
                 yield zipped  # type: ignore[misc]
         else:
             yield file
+
+
+@contextmanager
+def draft_of(path: StrPath, inputs: Iterable[StrPath] = ()) -> Iterator[Path]:
+    """An empty file beside `path`, which takes its place if the block succeeds."""
+    path = Path(path)
+    if path.is_dir():
+        raise InputError(f"{path} is a folder. Give the name of a file to write.")
+    if path.exists() and not path.is_file():  # A pipe or a device cannot be replaced.
+        yield path
+        return
+    if path.exists() and any(os.path.exists(other) and path.samefile(other) for other in inputs):
+        raise InputError(f"{path} is also an input, and would be lost. Write to another file.")
+
+    target = path.resolve()
+    draft = target.with_name(f".{target.name[:50]}.{secrets.token_hex(4)}.part")
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        draft.touch(exist_ok=False)
+    except OSError as error:
+        raise InputError(f"{path}: cannot be written: {error.strerror}.") from None
+    try:
+        if target.exists():
+            shutil.copymode(target, draft)
+        yield draft
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)
 
 
 @contextmanager
@@ -117,31 +156,3 @@ def _open_text(path: StrPath, encoding: str) -> Iterator[TextIO]:
             ) from None
         with text:
             yield text
-
-
-@contextmanager
-def _replacing(path: Path, inputs: Iterable[StrPath]) -> Iterator[BinaryIO]:
-    """Write to a draft beside `path`, which takes its place on success."""
-    if path.is_dir():
-        raise InputError(f"{path} is a folder. Give the name of a file to write.")
-    if path.exists() and not path.is_file():  # A pipe or a device cannot be replaced.
-        with open(path, "wb") as stream:
-            yield stream
-        return
-    if path.exists() and any(os.path.exists(other) and path.samefile(other) for other in inputs):
-        raise InputError(f"{path} is also an input, and would be lost. Write to another file.")
-
-    target = path.resolve()
-    draft = target.with_name(f".{target.name[:50]}.{secrets.token_hex(4)}.part")
-    with ExitStack() as stack:
-        try:
-            target.parent.mkdir(parents=True, exist_ok=True)
-            file = stack.enter_context(open(draft, "xb"))
-        except OSError as error:
-            raise InputError(f"{path}: cannot be written: {error.strerror}.") from None
-        stack.callback(draft.unlink, missing_ok=True)
-        if target.exists():
-            shutil.copymode(target, draft)
-        yield file
-        file.close()
-        draft.replace(target)

@@ -2,20 +2,17 @@
 
 import importlib.util
 import json
-import logging
 import re
 from collections.abc import Collection, Iterable, Iterator
 from itertools import chain
 from pathlib import Path
-from typing import TypeVar
+from typing import TextIO, TypeVar
 
 import numpy as np
 
 from adventure_allennlp.errors import InputError
-from adventure_allennlp.files import StrPath, read_lines, safe_output
+from adventure_allennlp.files import read_lines
 from adventure_allennlp.resources import missing_spacy_model
-
-logger = logging.getLogger(__name__)
 
 T = TypeVar("T")
 
@@ -48,14 +45,11 @@ def read_vectors(
     return list(chosen), vectors
 
 
-def write_vectors(
-    words: Iterable[str], vectors: np.ndarray, path: StrPath | None, inputs: Iterable[StrPath] = ()
-) -> None:
+def write_vectors(words: Iterable[str], vectors: np.ndarray, file: TextIO) -> None:
     """Write vectors in GloVe's text format."""
     line = "%s" + " %.5g" * vectors.shape[1] + "\n"
-    with safe_output(path, inputs) as file:
-        for word, vector in zip(words, vectors, strict=True):
-            file.write(line % (word, *vector.tolist()))
+    for word, vector in zip(words, vectors, strict=True):
+        file.write(line % (word, *vector.tolist()))
 
 
 def _choose(entries: Iterable[tuple[str, T]], wanted: set[str], limit: int | None) -> dict[str, T]:
@@ -132,9 +126,9 @@ def _read_spacy(name: str, wanted: set[str], limit: int | None) -> tuple[list[st
     if not row_of:
         raise InputError(f"The spaCy model {name} has no word vectors. Use spacy:en_core_web_lg.")
     strings = json.loads((folder / "strings.json").read_bytes())
-    rows = ((row_of.get(get_string_id(form)), form) for form in strings if form.split() == [form])
-    # The table's rows are in order of frequency.
-    ranked = sorted(entry for entry in rows if entry[0] is not None)
-    chosen = _choose(((form, row) for row, form in ranked), wanted, limit)
+    form_of = {get_string_id(form): form for form in strings if form.split() == [form]}
+    # The keys are in order of frequency. The table's rows are not.
+    entries = ((form_of[key], row) for key, row in row_of.items() if key in form_of)
+    chosen = _choose(entries, wanted, limit)
     table = np.load(folder / "vectors", mmap_mode="r")
     return list(chosen), np.asarray(table[list(chosen.values())], dtype=np.float32)

@@ -61,7 +61,7 @@ class RecordParser:
     def __call__(self, record: object, line: int | None = None) -> Pair:
         if not isinstance(record, Mapping):
             raise InputError(
-                f"expected a JSON object with a premise and a hypothesis, not {reprlib.repr(record)}."
+                f"expected an object with a premise and a hypothesis, not {reprlib.repr(record)}."
             )
         keys = tuple(record)
         if keys != self._last_keys:

@@ -1,0 +1,33 @@
+"""Download public data into data/, where the training configs look for it.
+
+Files that are already there are kept. Each data set has its own licence, which is shown.
+"""
+
+import argparse
+import sys
+from pathlib import Path
+
+from adventure_allennlp.public_data.catalogue import DATASETS
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("names", nargs="+", choices=DATASETS, metavar="NAME", help="see below")
+    parser.add_argument(
+        "--data-dir", type=Path, default="data", metavar="DIR", help="(default: %(default)s)"
+    )
+    parser.epilog = "names:\n" + "\n".join(
+        f"  {name:19}{dataset.credit}" for name, dataset in DATASETS.items()
+    )
+
+
+def run(args: argparse.Namespace) -> None:
+    from adventure_allennlp.public_data.fetching import fetch
+
+    for name in args.names:
+        dataset = DATASETS[name]
+        print(f"{dataset.credit}\n  Licence: {dataset.licence}", file=sys.stderr)
+        for file in dataset.files:
+            if (args.data_dir / file).exists():
+                print(f"  Kept {args.data_dir / file}", file=sys.stderr)
+        for path in fetch(dataset, args.data_dir):
+            print(f"  Wrote {path}", file=sys.stderr)

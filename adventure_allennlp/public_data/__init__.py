@@ -1,0 +1,1 @@
+"""The public data sets, lexicons and vectors: where they are, and fetching them."""

@@ -1,0 +1,18 @@
+"""The layout of the package, which setup.cfg cannot both discover and add to."""
+
+from setuptools import find_namespace_packages, setup
+
+# Folders that sit at the top of the repository, but travel inside the package for `adventure init`.
+BUNDLED = {
+    "adventure_allennlp._training_configs": "training_configs",
+    "adventure_allennlp._demo_corpus": "fixtures/demo",
+}
+
+setup(
+    packages=[
+        *find_namespace_packages(include=["adventure_allennlp*"], exclude=["*.__pycache__"]),
+        *BUNDLED,
+    ],
+    package_dir={"adventure_allennlp": "adventure_allennlp", **BUNDLED},
+    package_data={"": ["*.*"], "adventure_allennlp._training_configs": ["**/*.*sonnet"]},
+)
