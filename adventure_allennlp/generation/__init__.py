@@ -1,0 +1,1 @@
+"""Making labelled pairs from sentences. Plain Python: nothing here imports AllenNLP."""

@@ -1,0 +1,72 @@
+"""NEGATE (Kang et al. 2018, section 3.2)."""
+
+from collections.abc import Iterator
+
+from adventure_allennlp.generation.edits import Edit
+from adventure_allennlp.generation.rules.rule import Rule
+from adventure_allennlp.generation.sentence import Sentence, Word
+from adventure_allennlp.knowledge.relation import Relation
+
+NEGATORS = frozenset(
+    [
+        "not",
+        "n't",
+        "n’t",
+        "nt",
+        "never",
+        "no",
+        "none",
+        "nobody",
+        "nothing",
+        "nowhere",
+        "neither",
+        "nor",
+        "hardly",
+        "barely",
+        "scarcely",
+    ]
+)
+_DO = {"VBZ": "does", "VBP": "do", "VBD": "did"}
+
+
+def main_verb(sentence: Sentence) -> Word | None:
+    """The verb of a statement, or the participle in a caption such as "A man riding a horse"."""
+    if len(sentence.roots) != 1 or "?" in sentence.text:
+        return None
+    root = sentence.roots[0]
+    if root.pos == "v":
+        subject = root.child("nsubj", "nsubjpass", "expl")
+        first = root.child("aux", "auxpass") or root
+        return root if subject and subject.i < first.i else None
+    participles = [word for word in root.children if word.dep == "acl" and word.tag == "VBG"]
+    return participles[-1] if participles and root.pos == "n" else None
+
+
+def negation(sentence: Sentence) -> Edit | None:
+    """The edit that negates the main verb, if there is one and nothing is negated yet."""
+    verb = sentence.shared(main_verb)
+    if verb is None or not NEGATORS.isdisjoint(sentence.vocabulary):
+        return None
+    word = verb.child("aux", "auxpass") or verb
+    finite = word.tag in _DO or word.tag == "MD"
+    if finite and (word is not verb or word.lemma == "be" or word.lower == "am"):
+        text = "cannot" if word.lower == "can" else f"{word.text} not"
+    elif not sentence.stands_alone(word):
+        return None
+    elif finite:
+        text = f"{_DO[word.tag]} not {word.lemma}"
+    elif word.tag == "VBG":
+        text = f"not {word.text}"
+    else:
+        return None
+    return Edit(word.start, word.end, text, Relation.NEGATED)
+
+
+class Negate(Rule):
+    """Adds "not" after the first auxiliary or "be", and otherwise with a form of "do"."""
+
+    name = "negate"
+
+    def edits(self, sentence: Sentence) -> Iterator[Edit]:
+        if edit := negation(sentence):
+            yield edit

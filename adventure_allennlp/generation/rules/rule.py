@@ -1,0 +1,24 @@
+"""The base class of rules."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable
+
+from adventure_allennlp.generation.edits import Edit
+from adventure_allennlp.generation.sentence import Sentence
+
+
+class Rule(ABC):
+    """Proposes edits to a sentence. A subclass sets `name` and writes `edits`."""
+
+    name: str
+    # Whether an edit may be joined with an original pair's label to give second-order pairs.
+    composes = True
+
+    @property
+    def source(self) -> str:
+        """The name under which this rule takes its turn when pairs are drawn."""
+        return self.name
+
+    @abstractmethod
+    def edits(self, sentence: Sentence) -> Iterable[Edit]:
+        """Every edit that the rule would make, in a fixed order. None, when unsure."""

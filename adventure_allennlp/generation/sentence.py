@@ -1,0 +1,121 @@
+"""Parsed sentences, as rules see them."""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from adventure_allennlp.generation.grammar import lemma_of
+from adventure_allennlp.resources import load_spacy
+
+if TYPE_CHECKING:
+    from spacy.tokens import Doc
+
+T = TypeVar("T")
+
+_PARTS_OF_SPEECH = {
+    **dict.fromkeys(("NN", "NNS"), "n"),
+    **dict.fromkeys(("VB", "VBD", "VBG", "VBN", "VBP", "VBZ"), "v"),
+    "JJ": "a",
+    "RB": "r",
+}
+
+
+class Word:
+    """A token with its Penn Treebank `tag` and spaCy's dependency label `dep`.
+
+    `pos` is WordNet's letter for a common noun, verb, plain adjective or adverb, and else empty.
+    spaCy's own tokens are views that are rebuilt on each access, which is too slow for rules.
+    """
+
+    __slots__ = ("children", "dep", "end", "head", "i", "lower", "pos", "start", "tag", "text")
+    head: "Word"
+
+    def __init__(self, i: int, text: str, start: int, tag: str, dep: str) -> None:
+        self.i = i
+        self.text = text
+        self.lower = text.lower()
+        self.start = start
+        self.end = start + len(text)
+        self.tag = tag
+        self.pos = _PARTS_OF_SPEECH.get(tag, "")
+        self.dep = dep
+        self.children: list[Word] = []
+
+    def __repr__(self) -> str:
+        return f"{self.text}/{self.tag}/{self.dep}"
+
+    @property
+    def lemma(self) -> str:
+        return lemma_of(self.lower, self.tag)
+
+    def child(self, *deps: str) -> "Word | None":
+        """The first child with one of these labels."""
+        for child in self.children:
+            if child.dep in deps:
+                return child
+        return None
+
+    def ancestors(self) -> Iterator["Word"]:
+        word = self
+        while word.head is not word:
+            word = word.head
+            yield word
+
+    def subtree(self) -> list["Word"]:
+        """This word and all that hang from it, in order."""
+        words = [self]
+        for word in words:
+            words += word.children
+        return sorted(words, key=lambda word: word.i)
+
+
+class Sentence:
+    """A text and its parse."""
+
+    def __init__(self, doc: "Doc") -> None:
+        self.words = [Word(t.i, t.text, t.idx, t.tag_, t.dep_) for t in doc]
+        self.text: str = "".join([token.text_with_ws for token in doc])
+        self.roots: list[Word] = []
+        for word, token in zip(self.words, doc, strict=True):
+            word.head = self.words[token.head.i]
+            (self.roots if word.head is word else word.head.children).append(word)
+        self.vocabulary = {word.lower for word in self.words}
+        self._shared: dict[Callable[..., Any], Any] = {}
+
+    def shared(self, analyse: Callable[["Sentence"], T]) -> T:
+        """`analyse(self)`, worked out once however many rules ask."""
+        if analyse not in self._shared:
+            self._shared[analyse] = analyse(self)
+        return self._shared[analyse]
+
+    def phrase(self, first: Word, last: Word | None = None) -> str:
+        """The text from one word to another, as it would be written in mid-sentence."""
+        text = self.text[first.start : (last or first).end]
+        if first.i == 0 and first.text[1:] == first.lower[1:] and not is_proper(first):
+            return text[0].lower() + text[1:]
+        return text
+
+    def before(self, word: Word) -> str:
+        """The previous word in lower case, if any."""
+        return self.words[word.i - 1].lower if word.i else ""
+
+    def after(self, word: Word) -> str:
+        """The next word in lower case, if any."""
+        return self.words[word.i + 1].lower if word.i + 1 < len(self.words) else ""
+
+    def stands_alone(self, first: Word, last: Word | None = None) -> bool:
+        """Whether these words are not joined to others, as in "t-shirt", "can't" or "kids'"."""
+        last = last or first
+        left, right = self.text[first.start - 1 : first.start], self.text[last.end : last.end + 1]
+        if right in ("'", "’"):
+            return last.tag == "NN" and left in ' ("“'
+        return left in ' ("“' and right in ' .,;:!?)"”'
+
+
+def is_proper(word: Word) -> bool:
+    """Whether a word keeps its capital in mid-sentence."""
+    return word.tag.startswith("NNP") or word.text == "I"
+
+
+def parse(texts: Iterable[str]) -> Iterator[Sentence]:
+    nlp = load_spacy("en_core_web_sm", exclude=["attribute_ruler", "lemmatizer", "ner", "senter"])
+    return map(Sentence, nlp.pipe(texts, batch_size=128))
