@@ -43,7 +43,9 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def _parse(argv: list[str]) -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="adventure", description=__doc__)
-    parser.add_argument("--version", action="version", version=_version())
+    parser.add_argument(
+        "--version", action="version", version=metadata.version("adventure-allennlp")
+    )
     subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     modules = [m.name for m in pkgutil.iter_modules(__path__) if not m.name.startswith("_")]
     names = [module.replace("_", "-") for module in modules]
@@ -55,19 +57,10 @@ def _parse(argv: list[str]) -> argparse.Namespace:
             help=description.partition("\n")[0],
             description=description,
             formatter_class=argparse.RawDescriptionHelpFormatter,
-            # A command with this mark leaves its options, --help too, to AllenNLP.
-            **({"prefix_chars": "\0", "add_help": False} if hasattr(command, "FORWARDS") else {}),
         )
         command.add_arguments(subparser)
         subparser.set_defaults(run=command.run)
     return parser.parse_args(argv)
-
-
-def _version() -> str:
-    try:
-        return metadata.version("adventure-allennlp")
-    except metadata.PackageNotFoundError:
-        return "unknown"
 
 
 def _fail(error: Exception) -> int:

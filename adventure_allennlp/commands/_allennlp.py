@@ -1,12 +1,15 @@
 """What `train`, `predict` and `evaluate` share: running one of AllenNLP's own commands."""
 
 import argparse
+import json
 import os
 import re
-import tarfile
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
+from pathlib import Path
+from typing import Any
 
+from adventure_allennlp.commands._options import reading_options
 from adventure_allennlp.errors import InputError
 from adventure_allennlp.files import missing_file
 
@@ -14,6 +17,12 @@ _PLUGIN = "adventure_allennlp.plugin"
 # A spawned worker's exception reaches us only as the text of its traceback.
 _WORKERS_MISTAKE = re.compile(r"^[\w.]*\b(?:InputError|ConfigurationError): ", re.MULTILINE)
 _JSONNET_ERROR = re.compile("(STATIC|RUNTIME) ERROR: ")
+
+
+def take_all_arguments(parser: argparse.ArgumentParser) -> None:
+    """Leave every option, --help too, for `parse`: only AllenNLP, slow to import, knows them."""
+    parser.prefix_chars = "\0"
+    parser.add_argument("arguments", nargs="*")
 
 
 def parse(
@@ -54,6 +63,34 @@ def require_file(path: str) -> None:
         raise missing_file(path)
 
 
+def require_archive(path: str) -> None:
+    require_file(path)
+    if os.path.isdir(path):
+        for name in ("config.json", "vocabulary"):
+            require_file(os.path.join(path, name))
+
+
+def pass_reading_options(options: argparse.Namespace) -> None:
+    """Hand --columns, --label-names and --encoding to the archive's readers, as overrides."""
+    from allennlp.common.params import parse_overrides
+
+    given = {k: v for k, v in reading_options(options).items() if v not in (None, "utf-8")}
+    if given:
+        config = _archived_config(options.archive_file)
+        readers = [key for key in ("dataset_reader", "validation_dataset_reader") if key in config]
+        ours = {f"{reader}.{key}": value for reader in readers for key, value in given.items()}
+        options.overrides = json.dumps(parse_overrides(options.overrides) | ours)
+
+
+def _archived_config(archive: str) -> dict[str, Any]:
+    from allennlp.common.file_utils import cached_path
+    from allennlp.models import archival
+
+    path = cached_path(archive)
+    with nullcontext(path) if os.path.isdir(path) else archival.extracted_archive(path) as folder:
+        return json.loads(Path(folder, "config.json").read_bytes())
+
+
 @contextmanager
 def mistakes_as_input_errors() -> Iterator[None]:
     """Turn the exceptions that stand for a user's mistake in AllenNLP into ours."""
@@ -63,14 +100,14 @@ def mistakes_as_input_errors() -> Iterator[None]:
         yield
     except ConfigurationError as error:
         raise InputError(str(error).strip()) from None
-    except tarfile.TarError as error:
-        raise InputError(f"not a model archive ({error}). Give a run's model.tar.gz.") from None
     except Exception as error:
         message = str(error).strip()
         if _JSONNET_ERROR.match(message):
             raise InputError(
                 f"the config or its overrides are not valid Jsonnet: {message}"
             ) from None
+        if message.startswith("overrides dict contains"):
+            raise InputError(f"{message}. An override can add a key, but not its parent.") from None
         if found := list(_WORKERS_MISTAKE.finditer(message)):
             raise InputError(message[found[-1].end() :]) from None
         raise
