@@ -1,0 +1,44 @@
+import json
+
+import numpy as np
+import pytest
+
+from adventure_allennlp.pairs import Label
+
+
+class Scripted:
+    """A model that gives the label named by the hypothesis's first word, with probability 0.8."""
+
+    def __init__(self, *labels):
+        self.labels = [Label(label) for label in labels]
+        self.seen = []
+
+    def probabilities(self, pairs):
+        self.seen += pairs
+        table = np.full((len(pairs), len(self.labels)), 0.2 / (len(self.labels) - 1))
+        for row, pair in zip(table, pairs, strict=True):
+            word = pair.hypothesis.split()[0]
+            row[self.labels.index(word) if word in self.labels else 0] = 0.8
+        return table
+
+
+@pytest.fixture
+def scripted():
+    return Scripted
+
+
+@pytest.fixture
+def pair_file(tmp_path):
+    """Writes (premise, hypothesis, label[, further keys]) rows, and returns the path."""
+
+    def write(name, rows):
+        path = tmp_path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        records = [
+            {"sentence1": premise, "sentence2": hypothesis, "gold_label": label, **dict(*more)}
+            for premise, hypothesis, label, *more in rows
+        ]
+        path.write_text("".join(json.dumps(record) + "\n" for record in records))
+        return str(path)
+
+    return write
