@@ -1,0 +1,1 @@
+"""Running a grid of configs, data sizes and seeds, and tabulating it."""

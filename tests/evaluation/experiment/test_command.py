@@ -1,0 +1,165 @@
+"""Tables and bookkeeping on recorded results, and then one real run from start to finish."""
+
+import csv
+import json
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+from filelock import FileLock
+
+from adventure_allennlp.commands import main
+from adventure_allennlp.evaluation.experiment import runner
+from adventure_allennlp.evaluation.experiment.folder import RunFolder
+from adventure_allennlp.evaluation.experiment.spec import (
+    _file_digest,
+    list_runs,
+    read_spec,
+    set_key,
+)
+
+DEMO = Path(__file__).parents[3] / "fixtures" / "demo"
+CONFIG = {
+    "dataset_reader": {"type": "nli", "max_instances": 64},
+    "train_data_path": str(DEMO / "train.jsonl"),
+    "validation_data_path": str(DEMO / "dev.jsonl"),
+    "test_data_path": str(DEMO / "test.jsonl"),
+    "model": {
+        "type": "intra_decomposable_attention",
+        "text_field_embedder": {
+            "token_embedders": {"tokens": {"type": "embedding", "embedding_dim": 8}}
+        },
+        "hidden_dim": 8,
+    },
+    "data_loader": {"batch_size": 8},
+    "trainer": {"num_epochs": 25, "optimizer": "adam", "cuda_device": -1},
+}
+ROW = {"name": "plain", "config": "config.json"}
+OTHER = ROW | {"name": "wide", "overrides": {"model.hidden_dim": 9}}
+COMMAND = ["experiment", "spec.json", "-s", "out"]
+COST = {"cpu_seconds": 12.0, "peak_memory_mb": 700, "resumed": False}
+
+
+@pytest.fixture(autouse=True)
+def workplace(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("config.json").write_text(json.dumps(CONFIG))
+
+
+@pytest.fixture
+def worked(monkeypatch):
+    """Stands in for the worker: seed n scores 50 + 10n per cent, and the row `wide` fails."""
+    runs = []
+
+    def work(run, folder):
+        runs.append(str(run))
+        if run.row == "wide":
+            folder.save({"scores": {}, "error": "RuntimeError: too wide"})
+            return 1
+        accuracy = 0.5 + run.seed / 10
+        score = {"n": 200, "accuracy": accuracy, "macro_f1": 0.5, "majority": 0.4, "two_way": False}
+        score["interval"] = [accuracy - 0.07, accuracy + 0.07]
+        folder.save({"training": COST, "scores": {set_key(each): score for each in run.sets}})
+        return 0
+
+    monkeypatch.setattr(runner, "_work", work)
+    return runs
+
+
+def write_spec(**spec):
+    Path("spec.json").write_text(json.dumps({"rows": [ROW]} | spec))
+    return [RunFolder.within(Path("out"), run.key) for run in list_runs(read_spec("spec.json"))]
+
+
+def read_csv():
+    return list(csv.DictReader(Path("out/spec.csv").read_text().splitlines()))
+
+
+def test_tables_give_mean_spread_and_published_figure_and_say_what_was_not_run(worked, capsys):
+    sizes = [
+        {"name": "1%"},
+        {"name": "10%", "overrides": {"dataset_reader.max_instances": 640}},
+        {"name": "100%", "overrides": {"train_data_path": "absent.jsonl"}},
+    ]
+    write_spec(rows=[ROW | {"published": {"test": {"1%": 57.68}}}], sizes=sizes, seeds=[1, 2, 3])
+    assert main([*COMMAND, "--sizes", "1%"]) == 0
+    text = Path("out/spec.md").read_text()
+    assert text == capsys.readouterr().out
+    assert "| plain | 70.00 ± 10.00 (3 seeds) | 57.68 | not run | not run (no data) |" in text
+    assert "200 pairs. The majority class scores 40.00. One run's 95% interval is about ±7" in text
+    assert "| plain | 12 s, 700 MB | – | – |" in text
+    done, undone, _ = read_csv()
+    assert (done["accuracy"], done["spread"], done["published"]) == ("70.00", "10.00", "57.68")
+    assert (undone["accuracy"], undone["status"]) == ("", "not run")
+
+
+def test_only_what_is_left_is_run_and_a_failure_stops_nothing(worked, capsys):
+    write_spec(rows=[OTHER, ROW], seeds=[1, 2])
+    assert main([*COMMAND, "--tables-only"]) == 0
+    assert main([*COMMAND, "--seeds", "2", "--rows", "plain"]) == 0
+    assert main(COMMAND) == 1
+    done = ["plain, all, seed 2", "wide, all, seed 1", "plain, all, seed 1", "wide, all, seed 2"]
+    assert worked == done
+    assert "Failed: RuntimeError: too wide" in capsys.readouterr().err
+    assert [row["status"] for row in read_csv()] == ["failed", "2 seeds"]
+
+
+def test_changed_training_data_is_another_run(worked):
+    for content in ("old", "new", "old"):
+        Path("train.jsonl").write_text(content)
+        _file_digest.cache_clear()
+        write_spec(overrides={"train_data_path": "train.jsonl"})
+        main(COMMAND)
+    assert len(worked) == 2
+
+
+def test_a_bad_set_is_found_before_any_training(worked, capsys):
+    write_spec(sets=[{"name": "dev", "path": "absent.jsonl"}])
+    assert main(COMMAND) == 1
+    assert "absent.jsonl: no such file" in capsys.readouterr().err
+    assert worked == []
+
+
+def test_names_stay_text(worked):
+    name = "=<b>$\\x$|_"
+    write_spec(rows=[ROW | {"name": name}])
+    assert main(COMMAND) == 0
+    assert read_csv()[0]["row"] == f"'{name}"
+    assert r"| =\<b\>$\\x$\|\_ |" in Path("out/spec.md").read_text()
+    assert name in ElementTree.parse("out/spec.svg").getroot().itertext()
+
+
+def test_a_run_that_another_process_holds_is_left_alone(capsys):
+    (folder,) = write_spec()
+    with FileLock(folder.path / "lock"):
+        assert main(COMMAND) == 0
+    assert "Left to another process" in capsys.readouterr().err
+    assert not folder.model.exists()
+    assert read_csv()[0]["status"] == "unfinished"
+
+
+def test_a_real_run_resumes_and_is_later_scored_on_a_new_set_without_training():
+    (folder,) = write_spec()
+    with subprocess.Popen([sys.executable, "-m", "adventure_allennlp", *COMMAND]) as process:
+        while not any(folder.model.glob("model_state_e2_*.th")) and process.poll() is None:
+            time.sleep(0.01)
+        process.send_signal(signal.SIGTERM)
+    assert "training" not in folder.result()
+
+    assert main(COMMAND) == 0
+    (run,) = json.loads(Path("out/spec.json").read_text())
+    assert run["training"]["resumed"]
+    assert run["training"]["cpu_seconds"] > 0 and run["training"]["peak_memory_mb"] > 100
+    assert run["scores"]["test"]["n"] == len((DEMO / "test.jsonl").read_text().splitlines())
+    assert not any(folder.model.glob("*.th"))
+    trained_at = folder.archive.stat().st_mtime_ns
+
+    write_spec(sets=[{"name": "again", "path": CONFIG["test_data_path"]}])
+    assert main(COMMAND) == 0
+    (run,) = json.loads(Path("out/spec.json").read_text())
+    assert run["scores"]["again"]["recall"] == run["scores"]["test"]["recall"]
+    assert folder.archive.stat().st_mtime_ns == trained_at
