@@ -1,0 +1,82 @@
+"""Repairs to AllenNLP 2.10.1, which has had its last release. Importing this applies them."""
+
+import shutil
+import tarfile
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import torch
+from allennlp.commands import train
+from allennlp.models import archival
+from allennlp.training import Checkpointer, GradientDescentTrainer
+from allennlp.training.moving_average import MovingAverage
+
+from adventure_allennlp.errors import InputError
+from adventure_allennlp.files import StrPath, safe_binary_output
+
+_stock_save_checkpoint = Checkpointer.save_checkpoint
+
+
+@contextmanager
+def _extracted_archive(path: StrPath, cleanup: bool = True) -> Iterator[str]:
+    """AllenNLP follows `../` names and links, so an archive could write anywhere."""
+    folder = tempfile.mkdtemp()
+    try:
+        try:
+            with tarfile.open(path, "r:gz") as archive:
+                archive.extractall(folder, filter="data")
+        except (tarfile.TarError, EOFError) as error:
+            cleanup = True
+            raise InputError(
+                f"{path} is not a sound model archive: {error}. Use a run's model.tar.gz."
+            ) from None
+        yield folder
+    finally:
+        if cleanup:
+            shutil.rmtree(folder, ignore_errors=True)
+
+
+def _archive_model(serialization_dir: StrPath, **options: Any) -> str:
+    """AllenNLP writes the archive in place, so a kill would leave half of one."""
+    draft = Path(serialization_dir, ".model.tar.gz.part")
+    archival.archive_model(serialization_dir, archive_path=draft, **options)
+    return str(draft.replace(draft.with_name("model.tar.gz")))
+
+
+def _save_whole(state: Any, path: StrPath) -> None:
+    with safe_binary_output(path) as file:
+        torch.save(state, file)
+
+
+def _save_checkpoint(self: Checkpointer, trainer: GradientDescentTrainer) -> None:
+    """AllenNLP takes a model file, even half of one, for a complete checkpoint.
+
+    So that file comes last, and whole. The stock method then finds both files, and only prunes.
+    """
+    if (checkpoint := trainer.get_checkpoint_state()) is not None:
+        weights, state = checkpoint
+        moment = state["epochs_completed"], state["batches_in_epoch_completed"]
+        _save_whole(state, self._training_state_path(*moment))
+        _save_whole(weights, self._model_state_path(*moment))
+    _stock_save_checkpoint(self, trainer)
+
+
+def _save_model_state(self: GradientDescentTrainer, path: str) -> None:
+    """AllenNLP writes `best.th` in place too."""
+    _save_whole((self._ddp_wrapped_model or self.model).state_dict(), path)
+
+
+def _load_moving_average(self: MovingAverage, state: dict[str, Any]) -> None:
+    """AllenNLP rebinds to copies of the parameters, so a recovered run would not average."""
+    for name, shadow in self._shadows.items():
+        shadow.copy_(state["shadows"][name])
+
+
+archival.extracted_archive = _extracted_archive
+train.archive_model = _archive_model
+Checkpointer.save_checkpoint = _save_checkpoint
+GradientDescentTrainer._save_model_state = _save_model_state
+MovingAverage.load_state_dict = _load_moving_average

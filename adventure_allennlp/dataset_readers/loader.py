@@ -1,0 +1,123 @@
+"""The data loader that adds fresh generated pairs to each mini-batch."""
+
+import math
+import random
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import torch
+from allennlp.data import DataLoader, DatasetReader, Instance, TensorDict, Vocabulary
+from allennlp.nn.util import move_to_device
+
+from adventure_allennlp.dataset_readers.batching import collate
+from adventure_allennlp.dataset_readers.nli import NliReader, PairInstance
+from adventure_allennlp.errors import InputError
+from adventure_allennlp.pairs import Pair
+
+
+@dataclass(frozen=True)
+class Schedule:
+    """What a loader needs to know to serve training."""
+
+    seed: int
+    # Takes a batch's originals, the epoch and a random generator, and gives the pairs to add.
+    generate: Callable[[list[Pair], int, random.Random], list[Pair]]
+    worker: int = 0
+    workers: int = 1
+    # The epoch and batch at which a recovered run takes up training.
+    resume_at: tuple[int, int] = (0, 0)
+
+
+@DataLoader.register("augmenting")
+class AugmentingLoader(DataLoader):
+    """Yields a file's pairs in order, until the `adventure` callback calls `start_training`.
+
+    From then on it yields this worker's share of the reader's `fraction`, shuffled, with generated
+    pairs after the originals of each batch. So validation and test data are clean, and whole on
+    every worker, whichever reader and loader they inherit. Registered as `augmenting`.
+    """
+
+    def __init__(self, reader: DatasetReader, data_path: str, batch_size: int = 64) -> None:
+        if not isinstance(reader, NliReader):
+            raise InputError(
+                f"The `augmenting` data loader needs the `nli` reader, not {type(reader).__name__}."
+            )
+        if batch_size < 1:
+            raise InputError(f"`batch_size` is {batch_size}. Give a number of 1 or more.")
+        self.reader = reader
+        self._path = data_path
+        self._batch_size = batch_size
+        self._pairs = reader.labelled_pairs(data_path)
+        self._batches = math.ceil(len(self._pairs) / batch_size)
+        self._vocab: Vocabulary | None = None
+        self._device = torch.device("cpu")
+        self._schedule: Schedule | None = None
+        self._epoch = 0
+
+    def start_training(self, schedule: Schedule) -> list[Pair]:
+        """Returns the training pairs of all workers."""
+        sample = self.reader.training_sample(self._pairs)
+        if len(sample) < schedule.workers:
+            raise InputError(
+                f"{self._path} gives {len(sample)} training pairs for {schedule.workers} workers. "
+                "Use fewer workers."
+            )
+        self._schedule = schedule
+        self._pairs = sample[schedule.worker :: schedule.workers]
+        self.__dict__.pop("_instances", None)
+        self.reader.augmenter.prepare(self._pairs)
+        # Workers wait for one another at every batch, so all must have as many.
+        self._batches = math.ceil(len(sample) / (schedule.workers * self._batch_size))
+        return sample
+
+    def __len__(self) -> int:
+        return self._batches
+
+    def __iter__(self) -> Iterator[TensorDict]:
+        if self._schedule is None:
+            for start in range(0, len(self._pairs), self._batch_size):
+                yield self._tensors(self._instances[start : start + self._batch_size])
+        else:
+            self._epoch += 1
+            yield from self._training_epoch(self._schedule, self._epoch - 1)
+
+    def iter_instances(self) -> Iterator[Instance]:
+        return self.reader.vocabulary_instances(self._path, self._pairs)
+
+    def index_with(self, vocab: Vocabulary) -> None:
+        known = vocab.get_token_to_index_vocabulary("labels")
+        for pair in self._pairs:
+            if pair.label not in known:
+                raise InputError(
+                    f"{self._path}, line {pair.line}: the label is {pair.label}, but the model's "
+                    f"training pairs have only {' and '.join(sorted(known))}. Train on pairs of "
+                    "every label, or score across label sets with `adventure report`."
+                )
+        self._vocab = vocab
+
+    def set_target_device(self, device: torch.device) -> None:
+        self._device = device
+
+    @cached_property
+    def _instances(self) -> list[PairInstance]:
+        return self.reader.to_instances(self._pairs)
+
+    def _training_epoch(self, schedule: Schedule, epoch: int) -> Iterator[TensorDict]:
+        order = list(range(len(self._pairs)))
+        random.Random(f"{schedule.seed} {schedule.worker} {epoch}").shuffle(order)
+        for number in range(self._batches):
+            if (epoch, number) < schedule.resume_at:
+                yield {}  # The trainer counts the batches that it replays, and looks at none.
+                continue
+            rng = random.Random(f"{schedule.seed} {schedule.worker} {epoch} {number}")
+            torch.manual_seed(rng.getrandbits(63))
+            start = number * self._batch_size
+            # A shard that is one pair short can run out a batch early.
+            rows = order[start : start + self._batch_size] or order[:1]
+            originals = [self._instances[row] for row in rows]
+            generated = schedule.generate([instance.pair for instance in originals], epoch, rng)
+            yield self._tensors(originals + self.reader.to_instances(generated))
+
+    def _tensors(self, instances: list[PairInstance]) -> TensorDict:
+        return move_to_device(collate(instances, self._vocab), self._device)

@@ -1,0 +1,1 @@
+"""Discriminators: models that label a sentence pair."""

@@ -1,0 +1,135 @@
+"""The recommended discriminator."""
+
+from typing import Any, Optional
+
+import torch
+from allennlp.data import TextFieldTensors, Vocabulary
+from allennlp.models import Model
+from allennlp.modules import TextFieldEmbedder
+from torch.nn import functional
+
+from adventure_allennlp.dataset_readers.word_relations import Relation
+from adventure_allennlp.errors import InputError
+from adventure_allennlp.models.modules.layers import ByteDropout, feed_forward
+from adventure_allennlp.models.modules.packing import Packing, embed_distinct
+from adventure_allennlp.models.pair_classifier import PairClassifier
+
+# For each word pair: its relations, the cosine of its vectors, and whether it crosses other matches.
+_LINKS = len(Relation) + 2
+# Adam moves a weight by about the learning rate a step. The few weights on links must move further.
+_LINK_GAIN = 4.0
+
+
+@Model.register("relation_attention")
+class RelationAttention(PairClassifier):
+    """Attend, compare and pool, told what a few thousand pairs cannot teach.
+
+    Each pair of words has links: WordNet relations (after Chen et al. 2018), vector similarity,
+    negation and crossed word order. They steer attention, and each word is compared with what it
+    attends to in their light. A width-3 convolution gives words their context.
+    Registered as `relation_attention`. The reader needs `word_relations: true`.
+    """
+
+    def __init__(
+        self,
+        vocab: Vocabulary,
+        text_field_embedder: TextFieldEmbedder,
+        hidden_dim: int = 150,
+        dropout: float = 0.3,
+        **kwargs: Any,
+    ) -> None:
+        super().__init__(vocab, **kwargs)
+        self.embedder = text_field_embedder
+        self.dropout = ByteDropout(dropout)
+        self.project = torch.nn.Linear(text_field_embedder.get_output_dim(), hidden_dim)
+        self.read_links = torch.nn.Linear(_LINKS, hidden_dim, bias=False)
+        self.convolve = torch.nn.Linear(3 * hidden_dim, hidden_dim)
+        self.link_scores = torch.nn.Parameter(torch.full([_LINKS], 0.25))
+        self.link_scores.data[-2] = 2.0  # Attention starts out following the cosine.
+        self.compare = torch.nn.Linear(4 * hidden_dim, hidden_dim)
+        self.compare_links = torch.nn.Linear(2 * _LINKS + 1, hidden_dim, bias=False)
+        self.refine = torch.nn.Linear(hidden_dim, hidden_dim)
+        self.aggregate = feed_forward(4 * hidden_dim, hidden_dim, dropout=dropout)
+        self.classify = torch.nn.Linear(hidden_dim, self.num_labels)
+
+    def logits(
+        self,
+        premise: TextFieldTensors,
+        hypothesis: TextFieldTensors,
+        relations: Optional[torch.Tensor] = None,
+    ) -> torch.Tensor:
+        if relations is None:
+            raise InputError("`relation_attention` needs `word_relations: true` in the reader.")
+        vectors, rows, left, right = embed_distinct(self.embedder, premise, hypothesis)
+        sizes = [len(left), len(right)]
+        # Shape: (batch, premise length, hypothesis length, links)
+        links = _links(relations, vectors.detach(), rows.split(sizes), left, right)
+        # Each word's strongest links to the other sentence. Shape: (tokens, links)
+        strongest = torch.cat([left.pack(links.amax(2)), right.pack(links.amax(1))])
+
+        # Shape: (tokens, hidden)
+        words = self.project(self.dropout(vectors)).index_select(0, rows)
+        words = self.dropout(words) + self.read_links(strongest)
+        words = words + self.convolve(_windows(words, left, right)).relu()
+
+        left_words, right_words = words.split(sizes)
+        left_words, right_words = left.pad(left_words), right.pad(right_words)
+        # Shape: (batch, premise length, hypothesis length)
+        scores = left_words @ right_words.mT / words.size(1) ** 0.5
+        scores = scores + links @ (_LINK_GAIN * self.link_scores)
+        rightward, leftward = right.softmax(scores), left.softmax(scores.mT)
+        aligned = torch.cat([left.pack(rightward @ right_words), right.pack(leftward @ left_words)])
+        # Shape: (tokens, links)
+        followed = torch.cat(
+            [
+                left.pack((rightward.unsqueeze(2) @ links).squeeze(2)),
+                right.pack((leftward.unsqueeze(2) @ links.transpose(1, 2)).squeeze(2)),
+            ]
+        )
+
+        in_hypothesis = (torch.arange(len(words), device=words.device) >= len(left)).unsqueeze(1)
+        compared = self.compare(torch.cat([words, aligned, words - aligned, words * aligned], 1))
+        compared = compared + _LINK_GAIN * self.compare_links(
+            torch.cat([strongest, followed, in_hypothesis], 1)
+        )
+        compared = self.refine(self.dropout(compared.relu())).relu()
+
+        pooled = []
+        for side, states in zip((left, right), compared.split(sizes), strict=True):
+            # States are never negative, so padding with zeros leaves the maximum alone.
+            pooled += [side.sum(states) / side.lengths.unsqueeze(1), side.pad(states).max(1).values]
+        return self.classify(self.dropout(self.aggregate(torch.cat(pooled, 1))))
+
+
+def _links(
+    relations: torch.Tensor,
+    vectors: torch.Tensor,
+    rows: tuple[torch.Tensor, ...],
+    left: Packing,
+    right: Packing,
+) -> torch.Tensor:
+    """Each word pair's links, from 0 to 1, and 0 on padding."""
+    links = vectors.new_empty(*relations.shape, _LINKS)
+    shifts = torch.arange(len(Relation), device=relations.device, dtype=relations.dtype)
+    links[..., :-2] = (relations.unsqueeze(-1) >> shifts) & 1
+    directions = functional.normalize(vectors, dim=1)
+    links[..., -2] = (left.pad(directions[rows[0]]) @ right.pad(directions[rows[1]]).mT).relu()
+    links[..., -1] = _crossings(links[..., Relation.SAME_LEMMA])
+    return links
+
+
+def _crossings(matches: torch.Tensor) -> torch.Tensor:
+    """Which matched words have changed places with another. Repeated words are left out."""
+    matches = matches * (matches.sum(1, keepdim=True) == 1) * (matches.sum(2, keepdim=True) == 1)
+    before_in_both = matches.cumsum(1).cumsum(2)
+    crossed = before_in_both[:, -1:, :] + before_in_both[:, :, -1:] - 2 * before_in_both
+    return matches * (crossed > 0)
+
+
+def _windows(words: torch.Tensor, left: Packing, right: Packing) -> torch.Tensor:
+    """Each packed word between its neighbours, with zeros past its sentence's ends."""
+    ends = torch.cat([left.lengths, right.lengths]).cumsum(0) - 1
+    continues = words.new_ones(len(words), 1).index_fill_(0, ends, 0)
+    before = (words * continues).roll(1, 0)
+    after = words.roll(-1, 0) * continues
+    return torch.cat([before, words, after], 1)

@@ -1,0 +1,1 @@
+"""Adversarial training: the callback, the generators and the rule policy."""

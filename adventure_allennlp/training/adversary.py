@@ -1,0 +1,100 @@
+"""The generating side of the game: rules, seq2seq generators, and what trains them."""
+
+import random
+from dataclasses import dataclass
+from typing import Any
+
+import torch
+
+from adventure_allennlp.generation.augmenter import SEQ2SEQ, Augmenter
+from adventure_allennlp.pairs import Label, Pair
+from adventure_allennlp.training.generator import Generator, Writing
+from adventure_allennlp.training.reinforce import Feedback, Reinforce
+from adventure_allennlp.training.rule_policy import RulePolicy
+
+
+@dataclass
+class Move:
+    """One mini-batch: the originals, then the rules' pairs, then each generator's."""
+
+    originals: list[Pair]
+    generated: list[Pair]
+    sources: list[str]
+    writings: dict[Label, Writing]
+
+
+@dataclass
+class Adversary:
+    augmenter: Augmenter
+    labels: frozenset[Label]
+    generators: dict[Label, Generator]
+    reinforce: Reinforce | None
+    policy: RulePolicy | None
+    generator_share: float | None
+
+    @property
+    def sources(self) -> list[str]:
+        return [*self.augmenter.sources, *([SEQ2SEQ] if self.generators else [])]
+
+    def play(self, originals: list[Pair], rng: random.Random) -> Move:
+        """Draw a balanced set of pairs. Generators decode only the places that fall to them."""
+        if not self.sources:
+            return Move(originals, [], [], {})
+        draw = self.augmenter.draw(
+            originals,
+            rng,
+            labels=self.labels,
+            writers=tuple(self.generators),
+            weights=self._weights(),
+        )
+        writings = {
+            label: generator.write(requests)
+            for label, generator in self.generators.items()
+            if (requests := [pair for wanted, pair in draw.requests if wanted == label])
+        }
+        written = [pair for writing in writings.values() for pair in writing.pairs if pair]
+        sources = [*draw.sources, *[SEQ2SEQ] * len(written)]
+        return Move(originals, [*draw.pairs, *written], sources, writings)
+
+    def learn(self, move: Move, losses: torch.Tensor) -> dict[Label, list[float]]:
+        """Takes the discriminator's loss on each pair of the move, and returns the rewards."""
+        ruled = len(move.sources) - move.sources.count(SEQ2SEQ)
+        start = len(move.originals) + ruled
+        if self.policy:
+            rule_losses = losses[len(move.originals) : start]
+            self.policy.update(move.generated[:ruled], move.sources[:ruled], rule_losses)
+        if not self.reinforce:
+            return {}
+        earned = {}
+        for label, generator in self.generators.items():
+            writing = move.writings.get(label)
+            pairs = writing.pairs if writing else []
+            kept = [row for row, pair in enumerate(pairs) if pair]
+            own = losses.new_zeros(len(pairs))
+            own[kept] = losses[start : start + len(kept)]
+            start += len(kept)
+            rewards = self.reinforce.rewards(Feedback(own, float(losses.mean())))
+            self.reinforce.update(generator, writing, rewards, move.originals)
+            earned[label] = rewards.tolist()
+        return earned
+
+    def state_dict(self) -> dict[str, Any]:
+        return {name: part.state_dict() for name, part in self._parts().items()}
+
+    def load_state_dict(self, state: dict[str, Any]) -> None:
+        for name, part in self._parts().items():
+            part.load_state_dict(state[name])
+
+    def _parts(self) -> dict[str, Generator | Reinforce | RulePolicy]:
+        parts = {"reinforce": self.reinforce, "policy": self.policy}
+        generators = {generator.name: generator for generator in self.generators.values()}
+        return {**generators, **{name: part for name, part in parts.items() if part}}
+
+    def _weights(self) -> dict[str, float] | None:
+        rules = self.augmenter.sources
+        if not rules or not (self.policy or self.generator_share):
+            return None
+        weights = self.policy.shares() if self.policy else dict.fromkeys(rules, 1 / len(rules))
+        # The policy never weighs the generators: wrong labels are hard, so they would always win.
+        share = self.generator_share or 1 / (len(rules) + 1)
+        return {**weights, SEQ2SEQ: share / (1 - share)}

@@ -1,0 +1,224 @@
+"""Algorithm 1 of Kang et al. 2018, inside one `allennlp train`."""
+
+import logging
+import random
+from collections import deque
+from pathlib import Path
+from typing import Any, Dict, Optional
+
+import torch
+from allennlp.common import Lazy, Params
+from allennlp.common.util import dump_metrics
+from allennlp.training import GradientDescentTrainer, TrainerCallback
+from more_itertools import chunked
+
+from adventure_allennlp.dataset_readers.loader import AugmentingLoader, Schedule
+from adventure_allennlp.dataset_readers.nli import run_config
+from adventure_allennlp.errors import InputError
+from adventure_allennlp.models.pair_classifier import PairClassifier
+from adventure_allennlp.pairs import Label, Pair, write_pairs
+from adventure_allennlp.training import trainer_control
+from adventure_allennlp.training.adversary import Adversary, Move
+from adventure_allennlp.training.epoch_log import EpochLog
+from adventure_allennlp.training.generator import Generator
+from adventure_allennlp.training.generator_vocabulary import GeneratorVocabulary
+from adventure_allennlp.training.reinforce import Reinforce
+from adventure_allennlp.training.rule_policy import RulePolicy
+from adventure_allennlp.training.workers import worker_and_count
+
+logger = logging.getLogger(__name__)
+
+_STATE_VERSION = 1
+_ALLENNLP_DEFAULT_SEED = 13370
+_SHOWN_PREMISES = 600
+
+
+@TrainerCallback.register("adventure")
+class AdventureCallback(TrainerCallback):
+    """Switches on the reader's augmenters, and runs the seq2seq generators.
+
+    For `pretraining_epochs`, the discriminator and the generators learn from the originals alone.
+    After that each mini-batch gets generated pairs, and the discriminator's loss on them trains
+    the generators and the rule policy. Registered as `adventure`; docs/reference.md lists the
+    options.
+    """
+
+    def __init__(
+        self,
+        serialization_dir: str,
+        pretraining_epochs: int = 0,
+        generators: Optional[Dict[str, Any]] = None,
+        pretrained_file: Optional[str] = None,
+        generator_share: Optional[float] = None,
+        reinforce: Optional[Reinforce] = None,
+        rule_policy: Optional[Lazy[RulePolicy]] = None,
+    ) -> None:
+        super().__init__(serialization_dir)
+        self._generator_options = {k: v for k, v in (generators or {}).items() if v is not None}
+        for name in self._generator_options.keys() - set(Label):
+            raise InputError(f"`generators` has {name!r}. Its keys are labels: {', '.join(Label)}.")
+        if self._generator_options and pretraining_epochs < 1:
+            raise InputError("Generators need pretraining. Set `pretraining_epochs` to 1 or more.")
+        if generator_share is not None and not 0 < generator_share < 1:
+            raise InputError(
+                f"`generator_share` is {generator_share}. Give a number within 0 to 1."
+            )
+        self._pretraining_epochs = pretraining_epochs
+        self._pretrained_file = pretrained_file
+        self._generator_share = generator_share
+        self._reinforce = reinforce
+        self._rule_policy = rule_policy
+        self._folder = Path(serialization_dir)
+        self._seed = run_config(serialization_dir).get("random_seed", _ALLENNLP_DEFAULT_SEED)
+        self._recovered: dict[str, Any] | None = None
+        self._moves: deque[Move] = deque()
+        self._log = EpochLog()
+
+    def on_start(self, trainer: GradientDescentTrainer, is_primary: bool = True, **_: Any) -> None:
+        super().on_start(trainer, is_primary)
+        self._check(trainer)
+        epoch, batch = trainer_control.resume_point(trainer)
+        schedule = Schedule(self._seed, self._generate, *worker_and_count(), (epoch, batch))
+        self._pairs = trainer.data_loader.start_training(schedule)
+        self.adversary = self._build_adversary(trainer)
+        if self._recovered is not None:
+            self.adversary.load_state_dict(self._recovered)
+            if epoch > self._pretraining_epochs and batch == 0:
+                trainer_control.finish_checkpointed_epoch(trainer, is_primary)
+        if is_primary:
+            for draft in self._folder.glob(".*.part"):
+                draft.unlink()
+
+    def on_batch(
+        self,
+        trainer: GradientDescentTrainer,
+        batch_inputs: list,
+        batch_outputs: list[dict[str, Any]],
+        batch_metrics: dict[str, Any],
+        epoch: int,
+        batch_number: int,
+        is_training: bool,
+        **_: Any,
+    ) -> None:
+        if not is_training:
+            return
+        adversarial = epoch >= self._pretraining_epochs
+        trainer_control.count_epoch(trainer, epoch, counts=adversarial)
+        for output in batch_outputs:
+            move = self._moves.popleft()
+            rewards = self.adversary.learn(move, output["losses"]) if adversarial else {}
+            self._log.add(move, output["losses"].tolist(), rewards)
+
+    def on_epoch(
+        self,
+        trainer: GradientDescentTrainer,
+        metrics: dict[str, Any],
+        epoch: int,
+        is_primary: bool = True,
+        **_: Any,
+    ) -> None:
+        if epoch < self._pretraining_epochs:
+            for label, generator in self.adversary.generators.items():
+                generator.pretrain(self._reseed(f"pretrain {label} {epoch}"))
+        log, self._log = self._log, EpochLog()
+        metrics["pretraining"] = epoch < self._pretraining_epochs
+        metrics.update({f"training_{k}": v for k, v in log.metrics(self.adversary).items()})
+        if not is_primary:
+            return
+        # The trainer has written this file already, with the previous epoch's figures from us.
+        dump_metrics(str(self._folder / f"metrics_epoch_{epoch}.json"), metrics)
+        if log.sample:
+            write_pairs(log.sample, self._folder / f"generated_epoch_{epoch}.jsonl")
+        if epoch == self._pretraining_epochs - 1:
+            self._show_generators("generators_pretrained.jsonl")
+
+    def on_end(
+        self,
+        trainer: GradientDescentTrainer,
+        metrics: dict[str, Any] | None = None,
+        is_primary: bool = True,
+        **_: Any,
+    ) -> None:
+        if metrics is None:
+            trainer_control.withhold_archive(trainer)
+            logger.warning("Training stopped before its end. To go on, add --recover.")
+        elif is_primary:
+            self._show_generators("generators_trained.jsonl")
+
+    def state_dict(self) -> dict[str, Any]:
+        return {"version": _STATE_VERSION, "adversary": self.adversary.state_dict()}
+
+    def load_state_dict(self, state_dict: dict[str, Any]) -> None:
+        if state_dict["version"] != _STATE_VERSION:
+            raise InputError(
+                f"The checkpoint in {self._folder} has format {state_dict['version']}, from a "
+                "later adventure-allennlp. Upgrade the package to recover it."
+            )
+        self._recovered = state_dict["adversary"]  # The generators are built in `on_start`.
+
+    def _check(self, trainer: GradientDescentTrainer) -> None:
+        if not isinstance(trainer.data_loader, AugmentingLoader):
+            raise InputError(
+                'The `adventure` callback needs "type": "augmenting" in `data_loader`.'
+            )
+        if not isinstance(trainer.model, PairClassifier):
+            raise InputError(
+                f"The `adventure` callback cannot train {type(trainer.model).__name__} as it is. "
+                'Wrap it: {"type": "stock_classifier", "model": {...}}.'
+            )
+        if not 0 <= self._pretraining_epochs < (epochs := trainer_control.planned_epochs(trainer)):
+            raise InputError(
+                f"`pretraining_epochs` is {self._pretraining_epochs} and `num_epochs` is {epochs}. "
+                "Pretraining is part of `num_epochs`, and must leave at least one epoch."
+            )
+
+    def _build_adversary(self, trainer: GradientDescentTrainer) -> Adversary:
+        augmenter, device = trainer.data_loader.reader.augmenter, trainer.cuda_device
+        labels = frozenset(pair.label for pair in self._pairs if pair.label)
+        generators = {}
+        if self._generator_options:
+            vocabulary = GeneratorVocabulary(self._pairs, self._pretrained_file)
+        for name, options in sorted(self._generator_options.items()):
+            if (label := Label(name)) not in labels:
+                logger.warning("No training pair is labelled %s, so it gets no generator.", label)
+                continue
+            self._reseed(f"build {label}")
+            generators[label] = Generator.from_params(
+                Params(dict(options), f"generators.{label}."),
+                label=label,
+                pairs=self._pairs,
+                vocabulary=vocabulary,
+                device=device,
+            )
+        policy = None
+        if self._rule_policy is not None:
+            policy = self._rule_policy.construct(sources=list(augmenter.sources), device=device)
+        return Adversary(
+            augmenter, labels, generators, self._reinforce, policy, self._generator_share
+        )
+
+    def _generate(self, originals: list[Pair], epoch: int, rng: random.Random) -> list[Pair]:
+        pretraining = epoch < self._pretraining_epochs
+        move = Move(originals, [], [], {}) if pretraining else self.adversary.play(originals, rng)
+        self._moves.append(move)
+        return move.generated
+
+    def _show_generators(self, file_name: str) -> None:
+        """Write each generator's pairs for a fixed sample of premises, for `adventure audit`."""
+        if not self.adversary.generators:
+            return
+        shown = self._reseed("show").sample(self._pairs, min(_SHOWN_PREMISES, len(self._pairs)))
+        pairs = [
+            pair
+            for generator in self.adversary.generators.values()
+            for originals in chunked(shown, 100)
+            for pair in generator.write(originals).pairs
+            if pair
+        ]
+        write_pairs(pairs, self._folder / file_name)
+
+    def _reseed(self, purpose: str) -> random.Random:
+        """Seed torch, and return a generator, alike on every worker and after a recovery."""
+        rng = random.Random(f"{self._seed} {purpose}")
+        torch.manual_seed(rng.getrandbits(63))
+        return rng

@@ -1,0 +1,4 @@
+// Table 4, SciTail 1%: rules, and seq2seq generators trained by REINFORCE.
+local paper = import '../../lib/paper.libsonnet';
+
+paper.discriminator + paper.rules + paper.seq2seq + paper.reinforce + paper.scitail

@@ -1,0 +1,4 @@
+// Table 4, SciTail 1%: retrofitted word vectors.
+local paper = import '../../lib/paper.libsonnet';
+
+paper.discriminator + paper.retrofit + paper.scitail

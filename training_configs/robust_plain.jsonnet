@@ -1,0 +1,19 @@
+// The recommended model, with no generated pairs.
+local data = import 'lib/data.libsonnet';
+local words = import 'lib/words.libsonnet';
+
+(import 'lib/base.libsonnet') + data.snli() + {
+  dataset_reader+: { word_relations: true },
+  model: {
+    type: 'relation_attention',
+    text_field_embedder: words.embedder(trainable=false),
+    hidden_dim: 150,
+    dropout: 0.3,
+  },
+  data_loader+: { batch_size: 32 },
+  trainer+: {
+    num_epochs: 20,
+    patience: 3,
+    moving_average: { type: 'exponential', decay: 0.995 },
+  },
+}
