@@ -5,6 +5,7 @@ import io
 import os
 import re
 import secrets
+import shlex
 import shutil
 import sys
 import zlib
@@ -14,11 +15,12 @@ from pathlib import Path
 from typing import BinaryIO, TextIO
 
 from adventure_allennlp.errors import InputError
-from adventure_allennlp.public_data.catalogue import RETROFITTED_VECTORS, dataset_with
+from adventure_allennlp.public_data.catalogue import dataset_with
 
 StrPath = str | os.PathLike[str]
 
 MAX_LINE_LENGTH = 1_000_000
+RETROFITTED_VECTORS = "runs/retrofitted.txt"
 
 # Undecodable bytes arrive as lone surrogates. NUL means UTF-16, or a file that is not text.
 _NOT_TEXT = re.compile("[\0\udc80-\udcff]")
@@ -70,14 +72,12 @@ def read_pieces(path: StrPath, encoding: str = "utf-8") -> Iterator[tuple[int, s
 def missing_file(path: StrPath) -> InputError:
     """The error for a file that is not there, naming the command that makes it if one does."""
     location = Path(path)
-    name = "/".join(location.parts[-2:])
-    if location.parts[-3:-2] == ("data",):
-        if name == RETROFITTED_VECTORS:
-            return InputError(f"{path}: no such file. Run `adventure retrofit -o {path}`.")
-        if dataset := dataset_with(name):
-            folder = location.parents[1]
-            option = "" if folder == Path("data") else f" --data-dir {folder}"
-            return InputError(f"{path}: no such file. Run `adventure fetch {dataset}{option}`.")
+    if location == Path(RETROFITTED_VECTORS):
+        return InputError(f"{path}: no such file. Run `adventure retrofit`.")
+    if location.parts[-3:-2] == ("data",) and (name := dataset_with("/".join(location.parts[-2:]))):
+        folder = location.parents[1]
+        option = "" if folder == Path("data") else f" --data-dir {shlex.quote(str(folder))}"
+        return InputError(f"{path}: no such file. Run `adventure fetch {name}{option}`.")
     where = "" if location.is_absolute() else f", which is relative to {Path.cwd()}"
     return InputError(f"{path}: no such file. Check the path{where}.")
 

@@ -9,6 +9,7 @@ import os
 import pkgutil
 import signal
 import sys
+import warnings
 from collections.abc import Sequence
 from importlib import import_module, metadata
 
@@ -20,6 +21,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     """Run `adventure`, and return its exit status."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
+    # AllenNLP's imports use deprecated parts of torch, which a user can do nothing about.
+    warnings.filterwarnings("ignore", category=FutureWarning, module=r"(fairscale|torch)\.")
     # Unwinding on SIGTERM, as on Ctrl-C, removes a half-written file.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:

@@ -106,7 +106,7 @@ def mistakes_as_input_errors() -> Iterator[None]:
             raise InputError(
                 f"the config or its overrides are not valid Jsonnet: {message}"
             ) from None
-        if message.startswith("overrides dict contains"):
+        if message.startswith(("overrides dict contains", "overrides for ")):
             raise InputError(f"{message}. An override can add a key, but not its parent.") from None
         if found := list(_WORKERS_MISTAKE.finditer(message)):
             raise InputError(message[found[-1].end() :]) from None

@@ -8,8 +8,8 @@ import sys
 
 from adventure_allennlp.commands._options import positive_integer
 from adventure_allennlp.errors import InputError
-from adventure_allennlp.files import safe_output
-from adventure_allennlp.public_data.catalogue import RETROFITTED_VECTORS, RETROFITTING_LEXICONS
+from adventure_allennlp.files import RETROFITTED_VECTORS, safe_output
+from adventure_allennlp.public_data.catalogue import RETROFITTING_LEXICONS
 
 _FILES = {name: f"data/{file}" for name, file in RETROFITTING_LEXICONS.items()}
 
@@ -25,7 +25,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "-o",
         "--output",
-        default=f"data/{RETROFITTED_VECTORS}",
+        default=RETROFITTED_VECTORS,
         metavar="OUT",
         help="(default: %(default)s)",
     )

@@ -11,7 +11,8 @@ from adventure_allennlp.pairs.labels import LabelNames, LabelParser
 from adventure_allennlp.pairs.pair import Pair
 from adventure_allennlp.pairs.tables import simplify
 
-MAX_SENTENCE_LENGTH = 10_000
+# SciTail's training set has premises of over 10,000 characters.
+MAX_SENTENCE_LENGTH = 100_000
 
 _REQUIRED = ("premise", "hypothesis", "label")
 # Where a record has several names for one field, the earliest here is taken.

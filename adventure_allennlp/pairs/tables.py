@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Collection, Iterable, Iterator
 from itertools import chain
 
-from more_itertools import peekable
+from more_itertools import consume, peekable
 
 from adventure_allennlp.errors import InputError
 from adventure_allennlp.files import StrPath, read_lines
@@ -18,9 +18,8 @@ Rows = Iterator[tuple[int, dict[str, str]]]
 
 DELIMITERS = "\t,;"
 _MAX_TITLE_LINES = 20
-_MAX_LINES_IN_CELL = 100
+_MAX_LINES_IN_ROW = 100
 _QUOTED = re.compile(r'"(?:[^"]|"")*+"')
-_UNCLOSED = re.compile(r'"(?:[^"]|"")*+')
 # Spreadsheets run a cell that starts with one of these, unless an apostrophe comes first.
 _FORMULA = re.compile(r"'*\s*[=+\-@]")
 
@@ -54,8 +53,8 @@ def table_rows(
         if [other.casefold() for other in names].count(name.casefold()) > 1:
             raise InputError(f"{path}, line {number}: two columns are called {name!r}. Rename one.")
 
-    if delimiter == "\t":
-        rows = _tab_rows(lines, len(names), always_quoted='"' in header)
+    if delimiter == "\t" and '"' not in header:
+        rows = _tab_rows(lines, len(names))
     else:
         rows = _csv_rows(lines, delimiter, path)
     for number, cells in rows:
@@ -134,7 +133,7 @@ def _csv_rows(lines: Lines, delimiter: str, path: StrPath) -> Iterator[tuple[int
         ) from None
 
 
-def _tab_rows(lines: Lines, width: int, always_quoted: bool) -> Iterator[tuple[int, list[str]]]:
+def _tab_rows(lines: Lines, width: int) -> Iterator[tuple[int, list[str]]]:
     """Split at tabs, taking quotes as CSV quoting only where a spreadsheet would have put them.
 
     In SNLI and other corpora a quote is plain text, and often never closed. A CSV parser would
@@ -144,31 +143,36 @@ def _tab_rows(lines: Lines, width: int, always_quoted: bool) -> Iterator[tuple[i
     for number, line in ahead:
         cells = line.split("\t")
         if '"' in line:
-            while _UNCLOSED.fullmatch(cells[-1]) and (rest := _rest_of_cell(ahead)):
-                cells[-1:] = f"{cells[-1]}\n{rest}".split("\t")
-            if len(cells) > width:  # Some of the tabs may be inside quotes.
-                cells = re.findall(rf"({_QUOTED.pattern}|[^\t]*)\t", "\t".join([*cells, ""]))
-            cells = [_unquote(cell, always_quoted) for cell in cells]
+            cells = _row_with_quoted_breaks(line, ahead, width) or list(map(_unquote, cells))
         yield number, cells
 
 
-def _rest_of_cell(ahead: "peekable[tuple[int, str]]") -> str | None:
-    """Take the lines that close an open quote, if they do so before any tab."""
-    texts = []
-    for _, line in ahead[:_MAX_LINES_IN_CELL]:
-        texts.append(line)
-        start, tab, _ = line.partition("\t")
-        if _QUOTED.fullmatch(f'"{start}'):
-            for _ in texts:
-                next(ahead)
-            return "\n".join(texts)
-        if tab:
-            break
-    return None
+def _row_with_quoted_breaks(
+    line: str, ahead: "peekable[tuple[int, str]]", width: int
+) -> list[str] | None:
+    """Take the row as CSV, if that makes one whole row out of lines that are not whole rows."""
+    texts = [line]
+
+    def further() -> Iterator[str]:
+        yield line + "\n"
+        for index in range(_MAX_LINES_IN_ROW):
+            for _, text in ahead[index : index + 1]:
+                texts.append(text)
+                yield text + "\n"
+
+    try:
+        cells = next(csv.reader(further(), delimiter="\t", strict=True))
+    except csv.Error:
+        return None
+    if len(cells) != width or all(text.count("\t") + 1 == width for text in texts):
+        return None
+    consume(ahead, len(texts) - 1)
+    return cells
 
 
-def _unquote(cell: str, always_quoted: bool) -> str:
+def _unquote(cell: str) -> str:
+    """A spreadsheet quotes a cell only for what it holds, so `"Go"` is text with its quotes."""
     inside = cell[1:-1]
-    if _QUOTED.fullmatch(cell) and (always_quoted or not inside or re.search('[",\t\n]', inside)):
+    if _QUOTED.fullmatch(cell) and (not inside or '"' in inside or "," in inside):
         return inside.replace('""', '"')
     return cell

@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-RETROFITTED_VECTORS = "vectors/retrofitted.txt"
 RETROFITTING_LEXICONS = {
     "ppdb": "lexicons/retrofit-ppdb-xl.txt.gz",
     "framenet": "lexicons/retrofit-framenet.txt.gz",
@@ -29,10 +28,11 @@ class Sample:
 
 @dataclass(frozen=True)
 class Excerpt:
-    """The lines of `source` that end with `ending`."""
+    """The first `limit` lines of `source` that end with `ending`."""
 
     source: str
-    ending: str
+    ending: str = ""
+    limit: int | None = None
 
 
 @dataclass(frozen=True)
@@ -227,6 +227,12 @@ DATASETS = {
                 "md5:056ea991adb4740ac6bf1b6d9b50408b",
             ),
         ),
+        {
+            f"vectors/glove.6B.{n}d.part.txt.gz": Excerpt(
+                f"vectors/glove.6B.{n}d.txt.gz", limit=60_000
+            )
+            for n in (50, 100)
+        },
     ),
     "glove-840b": Dataset(
         "GloVe 840B (Pennington, Socher and Manning 2014)",

@@ -9,6 +9,7 @@ import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import IO, Any
@@ -81,7 +82,8 @@ def _derive(recipe: Sample | Excerpt, source: Path, target: Path) -> None:
     if isinstance(recipe, Excerpt):
         with safe_output(target) as file:
             lines = (line for _, line in read_lines(source))
-            file.writelines(f"{line}\n" for line in lines if line.rstrip().endswith(recipe.ending))
+            wanted = (f"{line}\n" for line in lines if line.rstrip().endswith(recipe.ending))
+            file.writelines(islice(wanted, recipe.limit))
     else:
         # Every size takes the start of one shuffle, so each sample holds the smaller ones.
         pairs = [replace(pair, line=None) for pair in read_pairs(source)]

@@ -1,0 +1,170 @@
+import gzip
+import json
+import tracemalloc
+
+import pytest
+
+from adventure_allennlp import Label, Pair, read_pairs
+from adventure_allennlp.errors import InputError
+from adventure_allennlp.files import MAX_LINE_LENGTH
+from adventure_allennlp.pairs.records import MAX_SENTENCE_LENGTH
+
+E, N, C = Label.ENTAILMENT, Label.NEUTRAL, Label.CONTRADICTION
+CLEAN = [Pair("A café, open.", "It is open.", E), Pair("A dog runs.", "It is late.", N)]
+RECORDS = [
+    {"sentence1": p.premise, "sentence2": p.hypothesis, "gold_label": p.label} for p in CLEAN
+]
+JSONL = "".join(json.dumps(record, ensure_ascii=False) + "\n" for record in RECORDS)
+ROWS = '"A café, open.",It is open.,entailment\nA dog runs.,It is late.,neutral\n'
+CSV = "premise,hypothesis,label\n" + ROWS
+TAB_ROWS = "A café, open.\tIt is open.\tentailment\nA dog runs.\tIt is late.\tneutral\n"
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(content, name="pairs.txt", **options):
+        path = tmp_path / name
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return list(read_pairs(path, **options))
+
+    return read
+
+
+def jsonl(*labels):
+    return "".join(
+        json.dumps({"premise": f"P{n}", "hypothesis": "H", "label": label}) + "\n"
+        for n, label in enumerate(labels)
+    )
+
+
+FORMS = {
+    "json lines": JSONL,
+    "no final newline": JSONL.rstrip(),
+    "blank lines": "\n" + JSONL.replace("\n", "\n \n"),
+    "bom and crlf": "\ufeff" + JSONL.replace("\n", "\r\n"),
+    "gzip": gzip.compress(JSONL.encode()),
+    "array on one line": json.dumps(RECORDS),
+    "indented array with bom": "\ufeff" + json.dumps(RECORDS, indent=2),
+    "csv": CSV,
+    "csv with bom and crlf": "\ufeff" + CSV.replace("\n", "\r\n"),
+    "csv with cr": CSV.replace("\n", "\r"),
+    "csv with empty rows and columns": CSV.replace("\n", ",,\n,,,,\n"),
+    "csv with a title": "Pairs, second batch,,\n\n" + CSV,
+    "csv with spaced headers": " Premise , HYPOTHESIS ,Gold Label\n" + ROWS,
+    "semicolons": "premise;hypothesis;label\n" + TAB_ROWS.replace("\t", ";"),
+    "label spellings": CSV.replace("entailment", "Entails").replace("neutral", " NEUTRAL"),
+    "sick": "sentence_A\tsentence_B\tentailment_judgment\n" + TAB_ROWS,
+    "hossain": "Text\tHypothesis\tgold_label\r\n" + TAB_ROWS.replace("\n", "\r\n"),
+    "scitail without a header": TAB_ROWS.replace("entailment", "entails"),
+    "tsv from a spreadsheet": TAB_ROWS.replace("A café, open.", '"A café, open."'),
+}
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_every_form_gives_the_clean_pairs(read, form):
+    assert read(FORMS[form]) == CLEAN
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])
+def test_another_encoding_is_refused_until_named(read, encoding):
+    with pytest.raises(InputError, match=r"line [12]: this is not utf-8 text.*--encoding"):
+        read(CSV.encode(encoding))
+    assert read(CSV.encode(encoding), encoding=encoding) == CLEAN
+
+
+def test_unlabelled_rows_are_skipped_and_counted(read, caplog):
+    content = jsonl("entailment", "-", -1, "neutral")
+    assert [(p.label, p.line) for p in read(content)] == [(E, 1), (N, 4)]
+    assert "skipped 2 of 4 rows" in caplog.text
+    assert [p.label for p in read(content, labelled=False)] == [E, None, None, N]
+
+
+def test_integer_labels_need_names(read):
+    with pytest.raises(InputError, match=r"line 1: the label 0 is a number.*--label-names"):
+        read(jsonl(0, 2))
+    names = ["contradiction", "neutral", "entailment"]
+    assert [p.label for p in read(jsonl(0, "2", 1.0), label_names=names)] == [C, E, N]
+
+
+def test_unusual_columns_and_labels_can_be_named(read):
+    pairs = read(
+        "claim,context,verdict\nH,P,yes\n",
+        columns={"premise": "context", "hypothesis": "claim", "label": "verdict"},
+        label_names={"yes": "entailment"},
+    )
+    assert pairs == [Pair("P", "H", E)]
+
+
+def test_hans_keeps_its_negative_class_id_and_category(read):
+    header = "gold_label\tsentence1\tsentence2\tpairID\theuristic\n"
+    [pair] = read(header + "non-entailment\tP\tH\tex0\toverlap\n")
+    assert (pair.label, pair.pair_id, pair.category) == (Label.NOT_ENTAILMENT, "ex0", "overlap")
+
+
+def test_a_quote_in_a_corpus_tsv_is_text(read):
+    pairs = read('"Ice melts when warm\tH\tneutral\n"Stop" he said\t"Go"\tneutral\n')
+    assert pairs == [Pair('"Ice melts when warm', "H", N), Pair('"Stop" he said', '"Go"', N)]
+
+
+def test_two_stray_quotes_do_not_join_the_rows_between_them(read):
+    pairs = read('"One\tH\tneutral\nTwo\tH\tneutral\nThree"\tH\tneutral\n')
+    assert [pair.premise for pair in pairs] == ['"One', "Two", 'Three"']
+
+
+@pytest.mark.parametrize("delimiter", ",;\t")
+def test_a_quoted_cell_may_span_lines(read, delimiter):
+    content = 'premise|hypothesis|label\n"One\n""two"""|H|neutral\nP|H|neutral\n'
+    pairs = read(content.replace("|", delimiter))
+    assert [(p.premise, p.line) for p in pairs] == [('One\n"two"', 2), ("P", 4)]
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("", "holds no pairs"),
+        ("premise,hypothesis,label\n", "holds no pairs"),
+        (jsonl("-"), "none of its 1 pairs has a label"),
+        (JSONL.replace('"It is late."', '" "'), r"line 2: the hypothesis \(sentence2\) is empty"),
+        (JSONL.replace('"It is late."', "[1]"), "line 2: the hypothesis .* not text"),
+        (JSONL.replace("It is late.", r"\ud83d"), "line 2: .* half of a Unicode character"),
+        (JSONL + '{"sentence1": "cut', "line 3: .* not valid JSON"),
+        (JSONL + "3\n", "line 3: expected an object"),
+        (JSONL + '{"a":' + "[" * 100_000, "line 3: .* too deep"),
+        (json.dumps(RECORDS, indent=1)[:-2], "line 11: the array is not valid JSON"),
+        ('{"question": "Q"}', "line 1: found no premise among 'question'.*--columns premise="),
+        (jsonl("neutral", "maybe"), "line 2: the label 'maybe' is not one of"),
+        ("a,b,c\n1,2,x\n", "line 1: found 'a,b,c', and no known header"),
+        ("premise,hypothesis,label,Label\n", "line 1: two columns are called"),
+        (CSV + "P, with a comma,H,neutral\n", "line 4: the row has 4 cells"),
+        (CSV + '"never closed,H,neutral\nP,H,neutral\n', "line 4: the row is not valid CSV"),
+        (gzip.compress(JSONL.encode())[:-9], "damaged or cut short"),
+    ],
+    ids=lambda value: str(value)[:30],
+)
+def test_a_fault_is_named_with_its_place(read, content, message):
+    with pytest.raises(InputError, match=rf"pairs\.txt.*{message}"):
+        read(content)
+
+
+def test_the_sentence_limit_is_exact(read):
+    longest = "x" * MAX_SENTENCE_LENGTH
+    assert read(f"{longest}\tH\tneutral")[0].premise == longest
+    with pytest.raises(InputError, match="line 1: the premise has 100,001 characters"):
+        read(f"{longest}x\tH\tneutral")
+
+
+@pytest.mark.parametrize("start", ['{"premise": "', '[{"premise": "', CSV + '"'])
+def test_an_endless_line_is_refused_in_bounded_memory(read, start):
+    megabyte = gzip.compress(b"x" * 1_000_000)
+    bomb = gzip.compress(start.encode()) + megabyte * 1000
+    tracemalloc.start()
+    try:
+        with pytest.raises(InputError, match="1,000,000 characters"):
+            read(bomb)
+        assert tracemalloc.get_traced_memory()[1] < 30 * MAX_LINE_LENGTH
+    finally:
+        tracemalloc.stop()
+
+
+def test_a_one_line_array_may_be_longer_than_a_line(read):
+    assert read(json.dumps(RECORDS * 15_000)) == CLEAN * 15_000

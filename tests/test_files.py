@@ -1,0 +1,82 @@
+import gzip
+import stat
+
+import pytest
+
+from adventure_allennlp.errors import InputError
+from adventure_allennlp.files import missing_file, read_lines, safe_output
+
+
+def test_only_line_endings_end_a_line(tmp_path):
+    (tmp_path / "text").write_bytes("\ufeffa\x1db\r\nc\u2028d\n\ne".encode())
+    assert list(read_lines(tmp_path / "text")) == [
+        (1, "a\x1db"),
+        (2, "c\u2028d"),
+        (3, ""),
+        (4, "e"),
+    ]
+
+
+def test_bad_bytes_are_placed_on_their_own_line(tmp_path):
+    (tmp_path / "text").write_bytes(b"fine\n" * 5000 + b"caf\xe9\n")
+    with pytest.raises(InputError, match="line 5001: this is not utf-8"):
+        list(read_lines(tmp_path / "text"))
+
+
+def test_a_folder_is_not_read(tmp_path):
+    with pytest.raises(InputError, match="cannot be read"):
+        list(read_lines(tmp_path))
+
+
+@pytest.mark.parametrize(
+    ("path", "advice"),
+    [
+        ("data/snli/train_1pct.jsonl.gz", "Run `adventure fetch snli`."),
+        (
+            "../data/lexicons/sick-rules-train.tsv",
+            "`adventure fetch sick-rules --data-dir ../data`",
+        ),
+        ("runs/retrofitted.txt", "Run `adventure retrofit`."),
+        ("mine/snli/dev.jsonl.gz", "Check the path"),
+        ("dev.jsonl", "Check the path"),
+    ],
+)
+def test_a_missing_file_names_the_command_that_makes_it(path, advice):
+    assert advice in str(missing_file(path))
+
+
+@pytest.mark.parametrize("failure", [KeyboardInterrupt, InputError])
+def test_a_failure_leaves_the_old_file_and_nothing_else(tmp_path, failure):
+    (tmp_path / "out").write_text("old")
+    with pytest.raises(failure), safe_output(tmp_path / "out") as file:
+        file.write("new")
+        file.flush()
+        raise failure
+    assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"out": "old"}
+
+
+@pytest.mark.parametrize("link", ["symlink_to", "hardlink_to"])
+def test_an_input_is_never_overwritten_under_another_name(tmp_path, link):
+    source = tmp_path / "in"
+    source.write_text("precious")
+    getattr(tmp_path / "out", link)(source)
+    with pytest.raises(InputError, match="also an input"), safe_output(tmp_path / "out", [source]):
+        pass
+    assert source.read_text() == "precious"
+
+
+def test_replacing_a_file_keeps_its_link_and_its_permissions(tmp_path):
+    (tmp_path / "real").touch(mode=0o600)
+    (tmp_path / "link").symlink_to("real")
+    with safe_output(tmp_path / "link") as file:
+        file.write("new")
+    assert (tmp_path / "real").read_text() == "new"
+    assert stat.S_IMODE((tmp_path / "real").stat().st_mode) == 0o600
+
+
+def test_gzipped_output_depends_on_its_content_alone(tmp_path):
+    for name in ("a.gz", "new/b.gz"):
+        with safe_output(tmp_path / name) as file:
+            file.write("café")
+    assert (tmp_path / "a.gz").read_bytes() == (tmp_path / "new/b.gz").read_bytes()
+    assert gzip.decompress((tmp_path / "a.gz").read_bytes()) == "café".encode()
