@@ -22,7 +22,7 @@ demo: setup
 	@printf '\nPredictions:\n'
 	head -n 3 fixtures/demo/test.jsonl | $(BIN)/adventure predict $(DEMO)/model.tar.gz -
 	@printf '\nThe robustness report:\n'
-	$(BIN)/adventure report $(DEMO)/model.tar.gz --data test=fixtures/demo/test.jsonl -o $(DEMO)/report.html
+	$(BIN)/adventure report $(DEMO)/model.tar.gz --data demo=fixtures/demo/test.jsonl -o $(DEMO)/report.html
 
 test: setup
 	$(BIN)/python -m pytest

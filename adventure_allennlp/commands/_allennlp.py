@@ -16,7 +16,12 @@ from adventure_allennlp.files import missing_file
 _PLUGIN = "adventure_allennlp.plugin"
 # A spawned worker's exception reaches us only as the text of its traceback.
 _WORKERS_MISTAKE = re.compile(r"^[\w.]*\b(?:InputError|ConfigurationError): ", re.MULTILINE)
-_JSONNET_ERROR = re.compile("(STATIC|RUNTIME) ERROR: ")
+# These come as plain built-in exceptions, so only their messages tell them from bugs.
+_CONFIG_MISTAKES = {
+    "(STATIC|RUNTIME) ERROR: ": "The config or its overrides are not valid Jsonnet.",
+    "overrides (dict contains|for) ": "An override can add a key, but not the key's parent.",
+    r"Expected \S+ to be ": "Correct that value in the config or its overrides.",
+}
 
 
 def take_all_arguments(parser: argparse.ArgumentParser) -> None:
@@ -102,12 +107,9 @@ def mistakes_as_input_errors() -> Iterator[None]:
         raise InputError(str(error).strip()) from None
     except Exception as error:
         message = str(error).strip()
-        if _JSONNET_ERROR.match(message):
-            raise InputError(
-                f"the config or its overrides are not valid Jsonnet: {message}"
-            ) from None
-        if message.startswith(("overrides dict contains", "overrides for ")):
-            raise InputError(f"{message}. An override can add a key, but not its parent.") from None
+        for start, advice in _CONFIG_MISTAKES.items():
+            if re.match(start, message):
+                raise InputError(f"{message}\n{advice}") from None
         if found := list(_WORKERS_MISTAKE.finditer(message)):
             raise InputError(message[found[-1].end() :]) from None
         raise

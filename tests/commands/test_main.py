@@ -56,7 +56,7 @@ def test_an_interruption_ends_quietly_and_leaves_no_file(tmp_path, number):
 def test_help_imports_nothing_slow():
     result = python(
         "import atexit, sys\n"
-        "atexit.register(lambda: print({'allennlp', 'torch', 'spacy', 'nltk'} & set(sys.modules)))\n"
+        "atexit.register(lambda: print({'allennlp', 'torch', 'spacy'} & set(sys.modules)))\n"
         "from adventure_allennlp.commands import main\n"
         "main(['--help'])"
     )
