@@ -21,6 +21,7 @@ _CONFIG_MISTAKES = {
     "(STATIC|RUNTIME) ERROR: ": "The config or its overrides are not valid Jsonnet.",
     "overrides (dict contains|for) ": "An override can add a key, but not the key's parent.",
     r"Expected \S+ to be ": "Correct that value in the config or its overrides.",
+    r"\S+__init__\(\) got an unexpected": "Correct or remove that key in the config.",
 }
 
 
