@@ -4,18 +4,16 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from more_itertools import unique_everseen
-
 from adventure_allennlp.errors import InputError
-from adventure_allennlp.pairs import Label, Pair
+from adventure_allennlp.pairs import Pair
 
-# The rule and the label of each set of Nie, Wang and Bansal (2019). Their own files differ.
-_EDITS = {"soswap": ("swap", Label.CONTRADICTION), "addamod": ("move_adjective", Label.NEUTRAL)}
+# The rule behind each set of Nie, Wang and Bansal (2019). Their own files differ.
+_RULES = {"soswap": "swap", "addamod": "move_adjective"}
 _NEGATION = re.compile(r"\b(?:not|no|never)\b|n['’]t\b", re.IGNORECASE)
 
-CHALLENGES = ("nega", *_EDITS)
+CHALLENGES = ("nega", *_RULES)
 # The `category` that marks these pairs wherever they go.
-REGENERATED = {name: f"{name}_regenerated" for name in _EDITS}
+REGENERATED = {name: f"{name}_regenerated" for name in _RULES}
 
 
 def build_challenge(name: str, pairs: Sequence[Pair], path: str) -> list[Pair]:
@@ -32,13 +30,9 @@ def _negated(pairs: Sequence[Pair]) -> list[Pair]:
 
 
 def _regenerate(name: str, pairs: Sequence[Pair]) -> list[Pair]:
-    """At most one pair for each premise, so that no sentence outweighs the others."""
+    """At most one pair for each sentence, so that none outweighs the others."""
     from adventure_allennlp.generation.augmenter import Augmenter
 
-    rule, label = _EDITS[name]
-    premises = list(dict.fromkeys(pair.premise for pair in pairs))
-    made = (pair for pair in Augmenter([rule], mode="sound")(premises) if pair.label == label)
-    return [
-        replace(pair, category=REGENERATED[name], line=None)
-        for pair in unique_everseen(made, key=lambda pair: pair.line)
-    ]
+    sentences = dict.fromkeys(text for pair in pairs for text in (pair.premise, pair.hypothesis))
+    made = Augmenter([_RULES[name]], mode="sound")(list(sentences), limit=1)
+    return [replace(pair, category=REGENERATED[name], line=None) for pair in made]

@@ -1,5 +1,3 @@
-import json
-
 import numpy as np
 import pytest
 
@@ -25,20 +23,3 @@ class Scripted:
 @pytest.fixture
 def scripted():
     return Scripted
-
-
-@pytest.fixture
-def pair_file(tmp_path):
-    """Writes (premise, hypothesis, label[, further keys]) rows, and returns the path."""
-
-    def write(name, rows):
-        path = tmp_path / name
-        path.parent.mkdir(parents=True, exist_ok=True)
-        records = [
-            {"sentence1": premise, "sentence2": hypothesis, "gold_label": label, **dict(*more)}
-            for premise, hypothesis, label, *more in rows
-        ]
-        path.write_text("".join(json.dumps(record) + "\n" for record in records))
-        return str(path)
-
-    return write

@@ -77,8 +77,9 @@ def test_merged_labels_add_their_probabilities(scripted):
         ("test", "scitail/mixed.jsonl", C, False),
     ],
 )
-def test_which_files_are_two_class(pair_file, name, path, negative, two_class):
-    path = pair_file(path, [("a", "b", E), ("a", "c", negative)])
+def test_which_files_are_two_class(pair_file, tmp_path, name, path, negative, two_class):
+    (tmp_path / "scitail").mkdir()
+    path = pair_file([("a", "b", E), ("a", "c", negative)], path)
     assert SetFile(name, path).read().two_class is two_class
 
 
