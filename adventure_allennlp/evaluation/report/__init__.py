@@ -1,0 +1,1 @@
+"""The robustness report: where models break, and whether one is better than another."""

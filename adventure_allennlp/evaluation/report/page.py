@@ -1,0 +1,46 @@
+"""The report as one HTML page, with no script and nothing to fetch."""
+
+from functools import partial
+from itertools import combinations
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from adventure_allennlp.evaluation.report import wording
+from adventure_allennlp.evaluation.report.findings import TABLE_1, Findings
+from adventure_allennlp.evaluation.report.notes import set_notes
+
+SIGNIFICANCE = 0.05
+
+
+def render_page(findings: Findings) -> str:
+    environment = Environment(
+        loader=PackageLoader(__package__),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters |= {
+        "percent": wording.percent,
+        "points": wording.points,
+        "p_value": wording.p_value,
+        "count": "{:,}".format,
+    }
+    environment.globals |= {"mark_differences": wording.mark_differences, "verdict": _verdict}
+    return environment.get_template("page.html").render(
+        findings=findings,
+        models=list(findings.scores),
+        scores=findings.scores,
+        sets=findings.sets,
+        matches=[(later, earlier) for earlier, later in combinations(findings.scores, 2)],
+        notes=partial(set_notes, findings),
+        table_1=TABLE_1,
+        significance=SIGNIFICANCE,
+    )
+
+
+def _verdict(test: dict[str, Any]) -> str:
+    if test["p_value"] >= SIGNIFICANCE:
+        return "unclear"
+    return "better" if test["difference"] > 0 else "worse"

@@ -1,0 +1,88 @@
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from adventure_allennlp import load_predictor, read_pairs
+from adventure_allennlp.commands import main
+
+TEST = Path(__file__).parents[3] / "fixtures" / "demo" / "test.jsonl"
+
+
+@pytest.fixture
+def report(tiny_archive, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("tiny").mkdir()
+    shutil.copy(tiny_archive, "tiny/model.tar.gz")
+    shutil.copy(TEST, "test.jsonl")
+
+    def run(line):
+        status = main(["report", "--json", "out.json", "--probe", "0", *line.split()])
+        return json.loads(Path("out.json").read_bytes()) if status == 0 else None
+
+    return run
+
+
+def test_a_report_agrees_with_the_predictor(report, tiny_archive, capsys):
+    result = report(
+        "tiny/model.tar.gz twin=tiny/model.tar.gz --data test.jsonl -o a.html --probe 9"
+    )
+    predictor, pairs = load_predictor(tiny_archive), list(read_pairs(TEST))
+    right = sum(predictor.predict(p.premise, p.hypothesis)["label"] == p.label for p in pairs)
+    assert list(result) == ["tiny", "twin"]
+    scores = result["twin"]["test"]
+    assert scores["accuracy"] == right / len(pairs)
+    assert scores["versus"]["tiny"]["p_value"] == 1
+    assert "negate" in scores["probe"]
+    assert max(each["n"] for each in scores["probe"].values()) <= 9
+    shown = f"{100 * right / len(pairs):.1f}"
+    assert shown in capsys.readouterr().out and shown in Path("a.html").read_text("utf-8")
+
+
+def test_with_no_data_it_takes_the_known_sets_that_are_there(report, pair_file):
+    rows = [("A dog runs.", "No dog runs.", "neutral"), ("A dog runs.", "It moves.", "entailment")]
+    for folder in ("data/snli", "data/scitail"):
+        Path(folder).mkdir(parents=True)
+        pair_file(rows, f"{folder}/test.jsonl.gz")
+    result = report("tiny/model.tar.gz --two-class nega_snli")["tiny"]
+    assert {name: (each["n"], each["two_way"]) for name, each in result.items()} == {
+        "snli_test": (2, False),
+        "nega_snli": (1, True),
+        "scitail_test": (2, True),
+    }
+
+
+def test_reading_options_and_clashing_names(report):
+    for folder in "ab":
+        Path(folder).mkdir()
+        Path(folder, "x.csv").write_text("p,h,y\nA café.,A place.,1\n", encoding="cp1252")
+    options = "--columns premise=p,hypothesis=h,label=y --label-names 1=neutral --encoding cp1252"
+    result = report(f"tiny/model.tar.gz --data a/x.csv b/x.csv {options}")["tiny"]
+    assert list(result) == ["a/x.csv", "b/x.csv"]
+    assert result["a/x.csv"]["support"] == {"neutral": 1}
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("gone.tar.gz --data test.jsonl", "gone.tar.gz: no such file"),
+        ("test.jsonl --data test.jsonl", "not a sound model archive"),
+        ("tiny/model.tar.gz", "holds none of the known sets"),
+        ("tiny/model.tar.gz --data x=gone.csv", "gone.csv: no such file"),
+        ("tiny/model.tar.gz --data empty.jsonl", "empty.jsonl holds no pairs"),
+        ("tiny/model.tar.gz --data x=test.jsonl x=empty.jsonl", "x is given twice"),
+        ("tiny/model.tar.gz --data test.jsonl --two-class y", "--two-class y: no such set"),
+        ("tiny/model.tar.gz --data test.jsonl -o test.jsonl", "is also an input"),
+        ("tiny/model.tar.gz --data test.jsonl -o ./out.json", "both the page and the JSON"),
+        ("tiny/model.tar.gz --data test.jsonl --overrides {", "not valid Jsonnet"),
+        ("tiny/model.tar.gz --data test.jsonl --cuda-device 99", "GPU"),
+    ],
+)
+def test_a_mistake_gets_a_message_and_loses_nothing(report, capsys, line, message):
+    Path("empty.jsonl").touch()
+    Path("out.json").write_text("earlier")
+    assert report(line) is None
+    assert message in capsys.readouterr().err
+    assert Path("out.json").read_text() == "earlier"
+    assert Path("test.jsonl").read_bytes() == TEST.read_bytes()
