@@ -49,8 +49,9 @@ def _from_conda_forge(models: list[str], corpora: list[str]) -> None:
     packages += ["nltk_data"] if corpora else []
     with TemporaryDirectory() as scratch:
         prefix = Path(scratch, "resources")
-        channel = ("--override-channels", "-c", "conda-forge")
-        _run("micromamba", "create", "-y", "-p", str(prefix), *channel, "--no-deps", *packages)
+        options = ("--yes", "--quiet", "--no-deps", "--override-channels", "-c", "conda-forge")
+        print("Getting resources from conda-forge, which can take a few minutes.", file=sys.stderr)
+        _run("micromamba", "create", "-p", str(prefix), *options, *packages)
         for name in models:
             # The model comes after its metadata, since it is the sign that both are there.
             for folder in (f"{name}-{_SPACY_MODEL_VERSION}.dist-info", name):
