@@ -1,5 +1,6 @@
 """What the rules make of a sentence, kept small so that a training set's worth fits in memory."""
 
+import logging
 import random
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
@@ -14,6 +15,10 @@ from adventure_allennlp.generation.turns import shuffled, take_turns
 from adventure_allennlp.knowledge.relation import Relation
 from adventure_allennlp.pairs import Label, Pair
 
+logger = logging.getLogger(__name__)
+
+# A longer text is no sentence, and its pairs would grow with the square of its length.
+MAX_LENGTH = 1_000
 # Training draws far fewer than this from one rule and sentence, and all would take gigabytes.
 _EDITS_KEPT = 8
 _NONE: frozenset[Relation] = frozenset()
@@ -70,10 +75,14 @@ def analyse(
     texts: Sequence[str], rules: Sequence[Rule], seed: int, select: Selection
 ) -> dict[str, Analysis]:
     """The edits that are kept depend on the seed and the text alone, not on what came before."""
-    if not (texts and rules):
-        return {text: Analysis(text, (), ()) for text in texts}
-    analyses = {}
-    for text, sentence in zip(texts, parse(texts), strict=True):
+    nothing = ((),) * len(rules), (_NONE,) * len(rules)
+    analyses = {
+        text: Analysis(text, *nothing) for text in texts if len(text) > MAX_LENGTH or not rules
+    }
+    if analyses and rules:
+        logger.warning("Left %d text(s) of over %d characters unedited.", len(analyses), MAX_LENGTH)
+    texts = [text for text in texts if text not in analyses]
+    for text, sentence in zip(texts, parse(texts) if texts else (), strict=True):
         kept = select(sentence, rules, random.Random(f"{seed} {text}"))
         relations = [
             _shared(frozenset([e.relation for e in edits])) if edits else _NONE for edits in kept

@@ -3,14 +3,9 @@
 import re
 from typing import NamedTuple
 
-from adventure_allennlp.generation.grammar import (
-    FLEXIBLE_NOUNS,
-    MASS_NOUNS,
-    PLURAL_NOUNS,
-    article_for,
-    inflect,
-)
+from adventure_allennlp.generation.grammar import article_for, inflect
 from adventure_allennlp.generation.sentence import Sentence, Word
+from adventure_allennlp.knowledge.everyday import FLEXIBLE_NOUNS, MASS_NOUNS, PLURAL_NOUNS
 from adventure_allennlp.knowledge.relation import Relation
 
 # Put this text in place of the characters from start to end.
@@ -38,7 +33,8 @@ class Edit(NamedTuple):
         """The old sentence and the new."""
         if self.context is None:
             return sentence, _change(sentence, self.start, self.end, self.text)
-        return _change(sentence, *self.context), _changes(sentence, self[:3], self.context)
+        both = _merged(sentence, self[:3], self.context)
+        return _change(sentence, *self.context), _change(sentence, *both)
 
 
 def replace(sentence: Sentence, word: Word, lemma: str, relation: Relation) -> Edit | None:
@@ -56,8 +52,10 @@ def replace(sentence: Sentence, word: Word, lemma: str, relation: Relation) -> E
         elif lemma in PLURAL_NOUNS:
             if word.tag == "NN":
                 return None
-        elif not (counted or determiner) and _is_uncounted(word):
-            return None
+        elif not (counted or determiner) and (_is_uncounted(word) or word.dep == "dobj"):
+            if word.dep != "dobj" or any(child.i < word.i for child in word.children):
+                return None
+            lemma = f"{article_for(lemma)} {lemma}"  # "plays tennis" becomes "plays a sport".
     return Edit(word.start, word.end, inflect(lemma, word.tag), relation)
 
 
@@ -68,20 +66,16 @@ def _is_uncounted(noun: Word) -> bool:
 
 def combine(sentence: Sentence, relation: Relation, *changes: Change) -> Edit:
     """One edit that makes several changes, which must not overlap."""
-    text = sentence.text
-    start, end = min(changes)[0], max(changes)[1]
-    pieces, done = [], start
+    return Edit(*_merged(sentence.text, *changes), relation)
+
+
+def _merged(sentence: str, *changes: Change) -> Change:
+    start = done = min(changes)[0]
+    text = ""
     for change_start, change_end, new in sorted(changes):
-        between = text[done:change_start]
-        pieces += [_with_article(between, new) if between.strip() != "A" else between, new]
+        text += _with_article(sentence[done:change_start], new) + new
         done = change_end
-    return Edit(start, end, "".join(pieces), relation)
-
-
-def _changes(sentence: str, *changes: Change) -> str:
-    for change in sorted(changes, reverse=True):
-        sentence = _change(sentence, *change)
-    return sentence
+    return start, done, text
 
 
 def _change(sentence: str, start: int, end: int, new: str) -> str:

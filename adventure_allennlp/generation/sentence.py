@@ -11,6 +11,7 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
+_COMMON_TAGS = {"NNP": "NN", "NNPS": "NNS"}
 _PARTS_OF_SPEECH = {
     **dict.fromkeys(("NN", "NNS"), "n"),
     **dict.fromkeys(("VB", "VBD", "VBG", "VBN", "VBP", "VBZ"), "v"),
@@ -35,6 +36,8 @@ class Word:
         self.lower = text.lower()
         self.start = start
         self.end = start + len(text)
+        if tag in _COMMON_TAGS and text.islower():  # spaCy takes "red box" for a name.
+            tag = "JJ" if dep == "amod" else _COMMON_TAGS[tag]
         self.tag = tag
         self.pos = _PARTS_OF_SPEECH.get(tag, "")
         self.dep = dep

@@ -1,4 +1,4 @@
-"""The Paraphrase Database, in its official formats (Ganitkevitch et al. 2013; Pavlick et al. 2015)."""
+"""The Paraphrase Database's official formats (Ganitkevitch et al. 2013; Pavlick et al. 2015)."""
 
 import re
 

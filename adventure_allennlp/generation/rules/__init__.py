@@ -5,7 +5,14 @@ from functools import partial
 
 from adventure_allennlp.errors import InputError
 from adventure_allennlp.files import StrPath
+from adventure_allennlp.generation.rules import modifiers, negation, order, words
+from adventure_allennlp.generation.rules.checked import (
+    CheckedTableRule,
+    if_confirmed,
+    unless_doubtful,
+)
 from adventure_allennlp.generation.rules.negate import Negate
+from adventure_allennlp.generation.rules.numbers import Number
 from adventure_allennlp.generation.rules.paper import AnySense
 from adventure_allennlp.generation.rules.rule import Rule
 from adventure_allennlp.generation.rules.tables import TableRule
@@ -27,6 +34,15 @@ def _paper_ppdb(path: StrPath) -> Rule:
 
 _BUILT_IN: dict[str, dict[str, Callable[[], Rule]]] = {
     "paper": {**{name: partial(AnySense, name) for name in _WORDNET}, "negate": Negate},
+    "sound": {
+        rule.name: rule
+        for rule in (
+            *(words.Synonym, words.Hypernym, words.Hyponym, words.Antonym, words.Cohyponym),
+            *(Number, negation.SoundNegate, negation.UnderNegation, negation.NegateRelated),
+            *(modifiers.DropModifier, modifiers.AddModifier, modifiers.MoveAdjective),
+            *(order.Swap, order.SwapPreposition, order.Reorder, order.Passive),
+        )
+    },
 }
 _FROM_FILE: dict[str, dict[str, Callable[[StrPath], Rule]]] = {
     "paper": {
@@ -34,9 +50,16 @@ _FROM_FILE: dict[str, dict[str, Callable[[StrPath], Rule]]] = {
         "sick": lambda path: TableRule("sick", read_sick_rules(path)),
         "lexicon": lambda path: TableRule("lexicon", read_lexicon(path), lemmas=True),
     },
+    "sound": {
+        "ppdb": lambda path: CheckedTableRule("ppdb", read_ppdb(path), if_confirmed),
+        "sick": lambda path: CheckedTableRule("sick", read_sick_rules(path), if_confirmed),
+        "lexicon": lambda path: CheckedTableRule(
+            "lexicon", read_lexicon(path), unless_doubtful, lemmas=True
+        ),
+    },
 }
 
-RULE_NAMES = ("wordnet", *_BUILT_IN["paper"], *_FROM_FILE["paper"])
+RULE_NAMES = ("wordnet", *_BUILT_IN["sound"], *_FROM_FILE["sound"])
 
 
 def default_rule_names(mode: str) -> tuple[str, ...]:

@@ -1,0 +1,68 @@
+"""The tables of `everyday.toml`, turned round so that a word finds its relatives."""
+
+import tomllib
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from importlib.resources import files
+from itertools import permutations, product
+
+# (where it holds, word) -> related words
+Table = dict[tuple[str, str], tuple[str, ...]]
+
+_DATA = tomllib.loads(files(__package__).joinpath("everyday.toml").read_text("utf-8"))
+
+
+def split_words(text: str) -> list[str]:
+    return [word.replace("_", " ") for word in text.split()]
+
+
+def word_set(text: str) -> frozenset[str]:
+    return frozenset(split_words(text))
+
+
+def _groups(name: str) -> Iterator[tuple[str, str]]:
+    return ((where, group) for where, groups in _DATA[name].items() for group in groups)
+
+
+def _table(links: Iterable[tuple[str, str, str]]) -> Table:
+    table = defaultdict(list)
+    for where, word, other in dict.fromkeys(links):
+        table[where, word].append(other)
+    return {key: tuple(others) for key, others in table.items()}
+
+
+def _mutual(name: str) -> Table:
+    return _table(
+        (where, *link)
+        for where, group in _groups(name)
+        for link in permutations(split_words(group), 2)
+    )
+
+
+SYNONYMS = _mutual("synonyms")
+COHYPONYMS = _mutual("cohyponyms")
+ANTONYMS = _table(
+    (where, word, other)
+    for where, group in _groups("antonyms")
+    for one_side, other_side in permutations(map(split_words, group.split("|")))
+    for word, other in product(one_side, other_side)
+)
+HYPONYMS = _table(
+    (where, split_words(group)[0], kind)
+    for where, group in _groups("kinds")
+    for kind in split_words(group)[1:]
+)
+HYPERNYMS = _table(
+    (where, kind, word) for (where, word), kinds in HYPONYMS.items() for kind in kinds
+)
+
+SENSES = {
+    word or sense.partition(".")[0]: sense
+    for word, _, sense in (item.rpartition("=") for item in _DATA["senses"].split())
+}
+AMBIGUOUS = word_set(_DATA["ambiguous"])
+UNWANTED = word_set(_DATA["unwanted"])
+MODIFIERS = {kind: tuple(split_words(words)) for kind, words in _DATA["modifiers"].items()}
+MASS_NOUNS = word_set(_DATA["mass"])
+FLEXIBLE_NOUNS = word_set(_DATA["flexible"])
+PLURAL_NOUNS = word_set(_DATA["plural"])
