@@ -1,5 +1,6 @@
 """The language resources that `adventure setup` installs, each loaded once."""
 
+import warnings
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
@@ -20,10 +21,18 @@ def load_spacy(name: str, **kwargs: Any) -> "Language":
 
 @cache
 def load_wordnet() -> "WordNetCorpusReader":
-    from nltk.corpus import wordnet
+    from nltk.corpus.reader import WordNetCorpusReader
+    from nltk.corpus.util import LazyCorpusLoader
 
+    class EnglishWordNet(WordNetCorpusReader):
+        def map_wn(self, version: str = "wordnet") -> None:
+            """NLTK spends most of its loading time here, for the sake of other languages."""
+
+    wordnet = LazyCorpusLoader("wordnet", EnglishWordNet, omw_reader=None)
     try:
-        wordnet.ensure_loaded()
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "The multilingual functions")
+            wordnet.ensure_loaded()
     except LookupError:
         raise not_installed("WordNet") from None
     return wordnet

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TextIO, TypeVar
 
 import numpy as np
+from more_itertools import peekable
 
 from adventure_allennlp.errors import InputError
 from adventure_allennlp.files import read_lines
@@ -32,8 +33,12 @@ def read_vectors(
     """
     if source.startswith(_SPACY):
         return _read_spacy(source.removeprefix(_SPACY), set(wanted), limit)
-    chosen = _choose(_file_entries(source), set(wanted), limit)
-    vectors = np.empty((len(chosen), _dimension(source)), dtype=np.float32)
+    lines = peekable(_vector_lines(source))
+    if not lines:
+        raise InputError(f"{source} holds no vectors. {_LAYOUT}")
+    dimension = _dimension(*lines.peek(), source)
+    chosen = _choose(_file_entries(lines, dimension, source), set(wanted), limit)
+    vectors = np.empty((len(chosen), dimension), dtype=np.float32)
     for row, (number, text) in enumerate(chosen.values()):
         try:
             with np.errstate(over="ignore"):
@@ -69,10 +74,11 @@ def _choose(entries: Iterable[tuple[str, T]], wanted: set[str], limit: int | Non
     return chosen
 
 
-def _file_entries(path: str) -> Iterator[tuple[str, tuple[int, str]]]:
+def _file_entries(
+    lines: Iterable[tuple[int, str]], dimension: int, path: str
+) -> Iterator[tuple[str, tuple[int, str]]]:
     """Each word, with its line number and its numbers, left as text since few are needed."""
-    dimension = _dimension(path)
-    for number, line in _vector_lines(path):
+    for number, line in lines:
         word, _, numbers = line.partition(" ")
         # GloVe 840B has a few tokens with spaces in them, such as ". . .".
         while numbers.count(" ") >= dimension and not _is_number(numbers.partition(" ")[0]):
@@ -95,13 +101,11 @@ def _vector_lines(path: str) -> Iterator[tuple[int, str]]:
     return lines if first is None or _WORD2VEC_HEADER.fullmatch(first[1]) else chain([first], lines)
 
 
-def _dimension(path: str) -> int:
-    for number, line in _vector_lines(path):
-        numbers = line.split(" ")[1:]
-        if not numbers or not all(map(_is_number, numbers)):
-            raise InputError(f"{path}, line {number}: {line[:60]!r} is not a vector. {_LAYOUT}")
-        return len(numbers)
-    raise InputError(f"{path} holds no vectors. {_LAYOUT}")
+def _dimension(number: int, line: str, path: str) -> int:
+    numbers = line.split(" ")[1:]
+    if not numbers or not all(map(_is_number, numbers)):
+        raise InputError(f"{path}, line {number}: {line[:60]!r} is not a vector. {_LAYOUT}")
+    return len(numbers)
 
 
 def _is_number(text: str) -> bool:

@@ -1,4 +1,5 @@
 import io
+import os
 
 import numpy as np
 import pytest
@@ -36,6 +37,14 @@ def test_usual_layouts(read, text):
 @pytest.mark.parametrize("token", [".\xa0.\xa0.", ". . ."])
 def test_a_token_with_spaces_does_not_shift_the_next_word(read, token):
     assert read(f"a 1 2\n{token} 3 4\nb 5 6\n") == {"a": [1, 2], token: [3, 4], "b": [5, 6]}
+
+
+def test_a_pipe_is_read_once():
+    reader, writer = os.pipe()
+    os.write(writer, b"a 1\nb 2\n")
+    os.close(writer)
+    assert read_vectors(f"/dev/fd/{reader}")[0] == ["a", "b"]
+    os.close(reader)
 
 
 def test_lower_case_wins_and_capitals_fill_in(read):
