@@ -1,0 +1,59 @@
+"""Tag the sentences of pair files with semantic roles, into a cache.
+
+Each distinct sentence is tagged once. Run the command again to add files, or to go on after an
+interruption. A config names the cache under dataset_reader.tokenizer.cache.
+"""
+
+import argparse
+import sys
+
+from adventure_allennlp.commands._options import (
+    add_reading_options,
+    positive_integer,
+    reading_options,
+)
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("files", nargs="+", metavar="FILE", help="pair files, labelled or not")
+    parser.add_argument(
+        "--tagger",
+        default="runs/srl/tagger/model.tar.gz",
+        metavar="ARCHIVE",
+        help="an AllenNLP `srl` or `srl_bert` archive (default: %(default)s)",
+    )
+    parser.add_argument(
+        "-o",
+        "--cache",
+        default="runs/srl/tags.sqlite",
+        help="the cache to create or add to (default: %(default)s)",
+    )
+    parser.add_argument(
+        "--batch-size",
+        type=positive_integer,
+        default=128,
+        metavar="N",
+        help="predicates in a batch (default: %(default)s)",
+    )
+    parser.add_argument("--cuda-device", type=int, default=-1, metavar="N", help="a GPU to use")
+    add_reading_options(parser)
+
+
+def run(args: argparse.Namespace) -> None:
+    from adventure_allennlp.pairs import read_pairs
+    from adventure_allennlp.srl.tagging import fill_cache
+
+    sentences = (
+        sentence
+        for path in args.files
+        for pair in read_pairs(path, labelled=False, **reading_options(args))
+        for sentence in (pair.premise, pair.hypothesis)
+    )
+    tagged, present = fill_cache(
+        args.cache, sentences, args.tagger, batch_size=args.batch_size, cuda_device=args.cuda_device
+    )
+    print(
+        f"{args.cache}: of the distinct sentences, tagged {tagged:,}, "
+        f"and found {present:,} in the cache.",
+        file=sys.stderr,
+    )
