@@ -2,6 +2,7 @@
 
 import importlib.util
 import shutil
+import stat
 import subprocess
 import sys
 import sysconfig
@@ -15,6 +16,7 @@ _ALLENNLP = {"allennlp": "allennlp==2.10.1", "allennlp_models": "allennlp-models
 _SPACY_MODEL_VERSION = "3.8.0"
 # allennlp-models tries to download punkt whenever it is imported without it.
 _NLTK_DATA = ("corpora/wordnet", "tokenizers/punkt")
+_OTHERS_WRITE = stat.S_IWGRP | stat.S_IWOTH
 
 
 def install_missing() -> None:
@@ -29,6 +31,7 @@ def install_missing() -> None:
         _from_conda_forge(models, corpora)
     else:
         _from_own_downloaders(models, corpora)
+    _make_private(_nltk_folder())
 
 
 def _is_installed(module: str) -> bool:
@@ -77,6 +80,13 @@ def _copy(source: Path, target: Path) -> None:
     shutil.copytree(source, draft, dirs_exist_ok=True)
     shutil.rmtree(target, ignore_errors=True)
     draft.rename(target)
+
+
+def _make_private(folder: Path) -> None:
+    """NLTK refuses data that others can write, as conda-forge's files and many umasks allow."""
+    for path in [folder, *folder.rglob("*")]:
+        if (mode := path.stat().st_mode) & _OTHERS_WRITE:
+            path.chmod(mode & ~_OTHERS_WRITE)
 
 
 def _run(*command: str) -> None:

@@ -26,7 +26,9 @@ def commands(tmp_path, monkeypatch):
                 (prefix / folder / "file").hardlink_to(tmp_path / "cached")
         return subprocess.CompletedProcess(command, 0)
 
+    (tmp_path / "nltk_data").mkdir()
     (tmp_path / "cached").touch()
+    (tmp_path / "cached").chmod(0o664)
     monkeypatch.setattr(subprocess, "run", run)
     monkeypatch.setattr(installation, "_is_installed", lambda _: False)
     monkeypatch.setattr(installation, "_nltk_folder", lambda: tmp_path / "nltk_data")
@@ -47,11 +49,12 @@ def test_without_micromamba_the_libraries_download_their_own(commands):
     ]
 
 
-def test_conda_forge_files_are_copied_and_not_linked(commands, tmp_path, monkeypatch):
+def test_conda_forge_files_are_copied_as_nltk_demands(commands, tmp_path, monkeypatch):
     monkeypatch.setattr(installation.shutil, "which", lambda name: name)
     installation.install_missing()
     for folder in ("nltk_data/corpora/wordnet", "site/en_core_web_lg"):
         assert (tmp_path / folder / "file").stat().st_nlink == 1
+    assert (tmp_path / "nltk_data/corpora/wordnet/file").stat().st_mode & 0o777 == 0o644
 
 
 def test_nothing_is_run_when_all_is_there(commands, tmp_path, monkeypatch):
