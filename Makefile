@@ -16,6 +16,8 @@ setup: .venv/.installed
 
 demo: setup
 	ALLENNLP_LOG_LEVEL=WARNING $(BIN)/adventure train training_configs/demo.jsonnet -s $(DEMO) --force
+	@printf '\nPairs that the seq2seq generators wrote, which are rough after so little data:\n'
+	@head -n 3 $(DEMO)/generators_trained.jsonl
 	@printf '\nPairs that the rules make from the test set:\n'
 	$(BIN)/adventure augment fixtures/demo/test.jsonl -o $(DEMO)/augmented.jsonl
 	@head -n 6 $(DEMO)/augmented.jsonl

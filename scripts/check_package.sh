@@ -28,12 +28,12 @@ check() {
 
     "$adventure" setup
     # shellcheck disable=SC2086
-    "$adventure" $train
+    "$adventure" $train -o '{train_data_path: "fixtures/demo/dev.jsonl"}' # Small, to save time.
     "$adventure" predict run/model.tar.gz $test_file --silent --output-file predictions.jsonl
     test "$(grep -c '"probs"' predictions.jsonl)" -eq "$(wc -l < $test_file)"
     "$adventure" augment $test_file -o generated.jsonl
     grep -q '"rule"' generated.jsonl
-    "$adventure" report run/model.tar.gz --data demo=$test_file -o report.html
+    "$adventure" report run/model.tar.gz --data demo=$test_file --probe 10 -o report.html
     grep -q '</html>' report.html
     echo "== Passed: $1"
 }

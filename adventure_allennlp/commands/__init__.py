@@ -22,7 +22,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
     # AllenNLP's imports use deprecated parts of libraries, which a user can do nothing about.
-    warnings.filterwarnings("ignore", category=FutureWarning, module=r"(fairscale|torch)\.")
+    warnings.filterwarnings("ignore", category=FutureWarning, module="allennlp|fairscale|torch")
     warnings.filterwarnings("ignore", message="pkg_resources is deprecated")
     # Unwinding on SIGTERM, as on Ctrl-C, removes a half-written file.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))

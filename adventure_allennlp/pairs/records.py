@@ -13,6 +13,8 @@ from adventure_allennlp.pairs.tables import simplify
 
 # SciTail's training set has premises of over 10,000 characters.
 MAX_SENTENCE_LENGTH = 100_000
+# The time that spaCy takes to split off punctuation grows with the square of a word's length.
+MAX_WORD_LENGTH = 1_000
 
 _REQUIRED = ("premise", "hypothesis", "label")
 # Where a record has several names for one field, the earliest here is taken.
@@ -116,6 +118,11 @@ def _sentence(value: object, field: str, key: str) -> str:
         raise InputError(
             f"the {name} has {len(text):,} characters, and the limit is {MAX_SENTENCE_LENGTH:,}. "
             "Shorten it, or remove the pair."
+        )
+    if len(text) > MAX_WORD_LENGTH and len(word := max(text.split(), key=len)) > MAX_WORD_LENGTH:
+        raise InputError(
+            f"the {name} has {len(word):,} characters without a space ({reprlib.repr(word)}), "
+            f"and the limit is {MAX_WORD_LENGTH:,}. Shorten it, or remove the pair."
         )
     return text
 

@@ -58,6 +58,8 @@ def test_a_corrected_command_trains_into_the_same_folder(adventure, tmp_path):
     assert_refused(adventure(*TRAIN, "-s", run), "already holds a run")
     assert_refused(adventure("train", run / "config.json", "-s", run, "-f"), "would delete")
     assert (run / "model.tar.gz").exists()
+    assert adventure(*TRAIN, "-s", run, "--force", "--dry-run")[0] == 0
+    assert not (run / "model.tar.gz").exists()
 
 
 @pytest.mark.parametrize(

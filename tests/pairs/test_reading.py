@@ -7,7 +7,7 @@ import pytest
 from adventure_allennlp import Label, Pair, read_pairs
 from adventure_allennlp.errors import InputError
 from adventure_allennlp.files import MAX_LINE_LENGTH
-from adventure_allennlp.pairs.records import MAX_SENTENCE_LENGTH
+from adventure_allennlp.pairs.records import MAX_SENTENCE_LENGTH, MAX_WORD_LENGTH
 
 E, N, C = Label.ENTAILMENT, Label.NEUTRAL, Label.CONTRADICTION
 CLEAN = [Pair("A café, open.", "It is open.", E), Pair("A dog runs.", "It is late.", N)]
@@ -147,10 +147,17 @@ def test_a_fault_is_named_with_its_place(read, content, message):
 
 
 def test_the_sentence_limit_is_exact(read):
-    longest = "x" * MAX_SENTENCE_LENGTH
+    longest = "x " * (MAX_SENTENCE_LENGTH // 2 - 1) + "xx"
     assert read(f"{longest}\tH\tneutral")[0].premise == longest
     with pytest.raises(InputError, match="line 1: the premise has 100,001 characters"):
         read(f"{longest}x\tH\tneutral")
+
+
+def test_the_word_limit_is_exact(read):
+    longest = "Stop " + "!" * MAX_WORD_LENGTH
+    assert read(f"{longest}\tH\tneutral")[0].premise == longest
+    with pytest.raises(InputError, match=r"line 1: .* 1,001 characters without a space"):
+        read(f"{longest}!\tH\tneutral")
 
 
 @pytest.mark.parametrize("start", ['{"premise": "', '[{"premise": "', CSV + '"'])
