@@ -145,14 +145,16 @@ class Composition:
 
 
 _WORD = re.compile(r"\w+")
+_DENIALS = frozenset(("no", "not", "t", "never", "nobody", "none", "without"))
 _SAYS_NOTHING = frozenset(("a", "an", "the", "person", "people", "someone", "he", "she", "they"))
 
 
 def speaks_of(sentence: str, subject: str) -> bool:
-    """Whether `sentence` opens on `subject`, the text before a negated verb.
+    """Whether `sentence` denies nothing, and opens on `subject`, the text before a negated verb.
 
     "A tall man is not running" still says that there is a tall man, and "A woman is not running"
     says nothing about a man.
     """
     wanted = set(_WORD.findall(subject.lower())) - _SAYS_NOTHING
-    return wanted <= set(_WORD.findall(sentence.lower())[: len(wanted) + 4])
+    words = _WORD.findall(sentence.lower())
+    return wanted <= set(words[: len(wanted) + 4]) and _DENIALS.isdisjoint(words)

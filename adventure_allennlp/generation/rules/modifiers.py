@@ -92,10 +92,13 @@ def _adjectives_for(noun: str) -> tuple[str, ...]:
 
 
 def _bare_nouns(sentence: Sentence) -> list[Word]:
+    """The nouns that nothing describes yet."""
     return [
         word
         for word in sentence.shared(free_words)
-        if word.pos == "n" and not word.child("amod") and not word.head.child("acomp")
+        if word.pos == "n"
+        and not (word.child("amod") or word.head.child("acomp"))
+        and not (word.i and sentence.words[word.i - 1].pos in ("a", "n"))
     ]
 
 
@@ -145,12 +148,5 @@ class MoveAdjective(Rule):
 
 def _could_describe(adjective: Word, noun: Word) -> bool:
     suitable = _adjectives_for(noun.lemma)
-    same_kind = bool(suitable) and suitable == _adjectives_for(adjective.head.lemma)
-    coloured = "red" in suitable and "red" in everyday.COHYPONYMS.get(
-        ("adjective", adjective.lower), ()
-    )
-    return (
-        coloured
-        or adjective.lower in suitable
-        or (same_kind and adjective.lower not in ("little", "male", "female"))
-    )
+    is_colour = "red" in everyday.COHYPONYMS.get(("adjective", adjective.lower), ())
+    return adjective.lower in suitable or (is_colour and "blue" in suitable)

@@ -1,6 +1,7 @@
 """Sound rules that negate. Between them, "not" comes on either side or both, under any label."""
 
 from collections.abc import Iterator
+from itertools import islice
 
 from adventure_allennlp.generation.context import free_words
 from adventure_allennlp.generation.edits import Edit, combine
@@ -17,6 +18,11 @@ from adventure_allennlp.knowledge.relation import Relation
 _VAGUE = word_set("""
     almost already also another few just lot lots many multiple numerous other others several
     something still various
+""")
+# What is not the antonym of one of these is, near enough, the word itself.
+_EITHER_OR = word_set("""
+    alive armed asleep awake boy closed clothed dead female gentleman girl guy indoor lady male man
+    married naked nude open outdoor sit stand unmarried visible woman
 """)
 
 
@@ -104,5 +110,7 @@ class NegateRelated(Rule):
         for denied, scope in sentence.shared(_whole_denials)[:1]:
             for word in filter(free.__contains__, scope):
                 for rule, relation in self._rules:
-                    for edit in list(rule.word_edits(sentence, word))[:2]:
+                    if isinstance(rule, Antonym) and word.lemma in _EITHER_OR:
+                        continue
+                    for edit in islice(rule.word_edits(sentence, word), 2):
                         yield combine(sentence, relation, denied[:3], edit[:3])

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from adventure_allennlp.generation.context import YOUNG_PEOPLE
 from adventure_allennlp.generation.edits import Change, Edit, combine
 from adventure_allennlp.generation.grammar import inflect
 from adventure_allennlp.generation.polarity import is_plain
@@ -26,9 +27,8 @@ _PASSIVE = _ONE_WAY | word_set("""
     prepare use watch
 """)
 _POSTURES = word_set("be kneel lay lie rest sit sleep stand")
-_ONE_WAY_PLACES = word_set(
-    "above atop behind below beneath in_front_of inside on on_top_of under underneath"
-)
+_ABOVE_OR_BELOW = word_set("above atop below beneath inside on on_top_of under underneath")
+_BEFORE_OR_BEHIND = word_set("behind in_front_of")
 _MUTUAL_PLACES = word_set("beside close_to near next_to opposite")
 _SETTINGS = word_set("at during in inside near on outside under")
 _BACK_REFERENCES = word_set("""
@@ -120,6 +120,13 @@ def _content(phrase: _Phrase) -> list[str]:
     return [word for word in phrase.text.lower().split() if word not in ("a", "an", "the")]
 
 
+def _alike(noun: Word, other: Word) -> bool:
+    """Whether two things could change places. Nonsense would give the label away."""
+    if senses.is_animate(noun.lemma) or senses.is_animate(other.lemma):
+        return senses.is_animate(noun.lemma) and senses.is_animate(other.lemma)
+    return all(senses.is_a(word.lemma, "artifact.n.01") for word in (noun, other))
+
+
 def _is_whole(phrase: _Phrase) -> bool:
     return all(
         c.i < phrase.noun.i or c.dep in ("punct", "cc", "conj") for c in phrase.noun.children
@@ -131,7 +138,12 @@ def _place(sentence: Sentence, verb: Word) -> tuple[str, Word | None]:
     words = sentence.words[verb.i + 1 : verb.i + 4]
     for length in range(len(words), 0, -1):
         text = " ".join(word.lower for word in words[:length])
-        if length == 1 or text in _ONE_WAY_PLACES or text in _MUTUAL_PLACES:
+        if (
+            length == 1
+            or text in _ABOVE_OR_BELOW
+            or text in _BEFORE_OR_BEHIND
+            or text in _MUTUAL_PLACES
+        ):
             return text, words[length - 1].child("pobj")
     return "", None
 
@@ -143,8 +155,14 @@ class Swap(Rule):
 
     def edits(self, sentence: Sentence) -> Iterator[Edit]:
         verb = sentence.shared(main_verb)
-        if verb and verb.lemma in _ONE_WAY:
-            yield from _swapped(sentence, verb.child("dobj"), Relation.EXCLUSIVE)
+        noun = verb and verb.child("dobj")
+        if verb and noun and _is_one_way(verb, noun):
+            yield from _swapped(sentence, noun, Relation.EXCLUSIVE)
+
+
+def _is_one_way(verb: Word, target: Word) -> bool:
+    held = target.lemma in YOUNG_PEOPLE or senses.is_a(target.lemma, "animal.n.01")
+    return verb.lemma in _ONE_WAY or (verb.lemma in ("hold", "walk") and held)
 
 
 class SwapPreposition(Rule):
@@ -157,7 +175,11 @@ class SwapPreposition(Rule):
         if verb is None or verb.lemma not in _POSTURES:
             return
         place, noun = _place(sentence, verb)
-        if place in _ONE_WAY_PLACES or (place == "in" and verb.lemma == "be"):
+        clause = sentence.shared(_clause)
+        if clause is None or noun is None:
+            return
+        stacked = place in _ABOVE_OR_BELOW or (place == "in" and verb.lemma == "be")
+        if place in _BEFORE_OR_BEHIND or (stacked and _alike(clause[0].noun, noun)):
             yield from _swapped(sentence, noun, Relation.EXCLUSIVE)
 
 
@@ -262,5 +284,6 @@ class Passive(Rule):
             return Edit(subject.first.start, target.noun.end, text, relation)
 
         yield passive(target, subject, Relation.EQUIVALENT)
-        if verb.lemma in _ONE_WAY and _content(subject) != _content(target):
+        reversible = _is_one_way(verb, target.noun) and _alike(subject.noun, target.noun)
+        if reversible and _content(subject) != _content(target):
             yield passive(subject, target, Relation.EXCLUSIVE)
