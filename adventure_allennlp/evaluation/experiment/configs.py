@@ -4,21 +4,19 @@ import copy
 import json
 import os
 from collections.abc import Mapping
-from pathlib import Path
 from typing import Any
 
 import _jsonnet
 
 from adventure_allennlp.errors import InputError
-from adventure_allennlp.files import missing_file
+from adventure_allennlp.files import read_lines
 
 
 def read_jsonnet(path: str) -> dict[str, Any]:
-    if not Path(path).is_file():
-        raise missing_file(path)
+    text = "\n".join(line for _, line in read_lines(path))
     variables = {name: value for name, value in os.environ.items() if value.isprintable()}
     try:
-        content = json.loads(_jsonnet.evaluate_file(path, ext_vars=variables))
+        content = json.loads(_jsonnet.evaluate_snippet(path, text, ext_vars=variables))
     except RuntimeError as error:
         raise InputError(f"{path} is not valid Jsonnet. {str(error).strip()}") from None
     if not isinstance(content, dict):

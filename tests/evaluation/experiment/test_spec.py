@@ -18,7 +18,8 @@ def runs_of(tmp_path, monkeypatch):
     Path("config.json").write_text(json.dumps(CONFIG))
 
     def runs(**spec):
-        Path("spec.json").write_text(json.dumps({"rows": [ROW]} | spec))
+        # With the byte-order mark that Windows editors add.
+        Path("spec.json").write_text(json.dumps({"rows": [ROW]} | spec), encoding="utf-8-sig")
         return list_runs(read_spec("spec.json"))
 
     return runs
@@ -95,3 +96,14 @@ def test_shipped_specs_have_distinct_runs_and_turn_off_only_what_is_on(path, mon
             for part in key.split("."):
                 block = block[int(part) if isinstance(block, list) else part]
             assert block is not None
+
+
+def test_the_spec_in_the_docs(tmp_path, monkeypatch):
+    monkeypatch.chdir(ROOT)
+    text = (ROOT / "docs/experiments.md").read_text(encoding="utf-8")
+    spec = tmp_path / "ablation.jsonnet"
+    spec.write_text(text.split("```jsonnet")[1].split("```")[0])
+    runs = list_runs(read_spec(str(spec)))
+    assert len({run.key for run in runs}) == 8
+    assert runs[0].config["dataset_reader"]["augmenters"]["negate"] is not None
+    assert [each.read().name for each in runs[0].sets] == ["test", "negated"]
