@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import allennlp_models.pair_classification  # noqa: F401  (Registers `esim` and its kin.)
 import torch
 from allennlp.data import Vocabulary
 from allennlp.models import Model
@@ -26,4 +27,10 @@ class StockClassifier(PairClassifier):
                 f"{type(self._model).__name__} gives {', '.join(output)}, but `stock_classifier` "
                 "needs a model that gives `label_logits` or `logits`."
             )
-        return logits
+        if logits.size(1) < self.num_labels:
+            raise InputError(
+                f"{type(self._model).__name__} gives {logits.size(1)} scores, but the training "
+                f"pairs have {self.num_labels} labels. Widen its last layer."
+            )
+        # A config fixes some models' last layer at three labels. It then serves two as well.
+        return logits[:, : self.num_labels]

@@ -24,7 +24,7 @@ class RulePolicy(FromParams):
         device: torch.device,
         learning_rate: float = 0.5,
         floor: float = 0.3,
-        max_reward: float = 1.0,
+        max_reward: float = 2.0,
         decay: float = 0.01,
     ) -> None:
         if not sources:

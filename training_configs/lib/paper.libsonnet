@@ -11,7 +11,7 @@ local pretrained = { adventure+:: { pretraining_epochs: pretraining_epochs } };
   scitail:: data.scitail() + {
     dataset_reader+: { alpha: 0.5 },
     // SciTail has two classes.
-    adventure+:: if 'generators' in super.adventure then { generators+: { contradiction: null } } else {},
+    adventure+:: if std.objectHas(super.adventure, 'generators') then { generators+: { contradiction: null } } else {},
   },
 
   discriminator:: (import 'base.libsonnet') + {

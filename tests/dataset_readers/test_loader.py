@@ -1,0 +1,96 @@
+from pathlib import Path
+
+import pytest
+import torch
+from allennlp.data import Vocabulary
+
+from adventure_allennlp import Label
+from adventure_allennlp.dataset_readers.loader import AugmentingLoader, Schedule
+from adventure_allennlp.dataset_readers.nli import NliReader
+from adventure_allennlp.errors import InputError
+
+DEV = str(Path(__file__).parents[2] / "fixtures/demo/dev.jsonl")
+LABELS = {Label.ENTAILMENT, Label.NEUTRAL, Label.CONTRADICTION}
+
+
+def make_loader(path=DEV, batch_size=10, **options):
+    reader = NliReader(augmenters={"wordnet": {}, "negate": {}}, mode="paper", **options)
+    loader = AugmentingLoader(reader, path, batch_size)
+    loader.index_with(Vocabulary.from_instances(loader.iter_instances()))
+    return loader
+
+
+def start(loader, seed=0, **schedule):
+    """Switches training on, and returns the list that collects each batch's pairs."""
+    seen = []
+
+    def generate(originals, epoch, rng):
+        generated = loader.reader.augmenter.draw(originals, rng, labels=LABELS).pairs
+        seen.append((originals, generated))
+        return generated
+
+    loader.start_training(Schedule(seed, generate, **schedule))
+    return seen
+
+
+def sizes(loader):
+    return [len(batch["label"]) for batch in loader]
+
+
+def test_is_clean_and_whole_until_training_starts():
+    assert sizes(make_loader(fraction=0.2)) == [10, 10, 10, 10, 5]
+
+
+def test_training_gets_the_fraction_and_alpha_times_more():
+    loader = make_loader(fraction=0.4, alpha=0.5)
+    start(loader)
+    assert sizes(loader) == [15, 12]
+
+
+def test_each_epoch_draws_fresh_pairs_and_a_seed_repeats_them():
+    def two_epochs(seed):
+        loader = make_loader()
+        seen = start(loader, seed)
+        sizes(loader), sizes(loader)
+        return [{pair for _, pairs in epoch for pair in pairs} for epoch in (seen[:5], seen[5:])]
+
+    first, second = two_epochs(seed=0)
+    assert len(first & second) < len(first) / 2
+    assert two_epochs(seed=0) == [first, second]
+    assert two_epochs(seed=1)[0] != first
+
+
+def test_replacement_words_are_never_unknown():
+    loader = make_loader(alpha=5)
+    start(loader)
+    for batch in [*loader, *loader]:
+        for side in ("premise", "hypothesis"):
+            assert not (batch[side]["tokens"]["tokens"] == 1).any()
+
+
+def test_replayed_batches_generate_nothing_and_later_ones_are_unchanged():
+    unbroken, recovered = make_loader(), make_loader()
+    start(unbroken)
+    seen = start(recovered, resume_at=(1, 2))
+    assert list(recovered) == [{}] * 5
+    assert not seen
+    list(unbroken)
+    torch.testing.assert_close(list(recovered)[2:], list(unbroken)[2:])
+
+
+def test_uneven_shards_cover_every_pair_in_equally_many_batches():
+    shards = []
+    for worker in range(2):
+        loader = make_loader(batch_size=11)
+        seen = start(loader, worker=worker, workers=2)
+        assert len(sizes(loader)) == len(loader) == 3
+        shards.append({pair for originals, _ in seen for pair in originals})
+    assert [len(shard) for shard in shards] == [23, 22]
+    assert not shards[0] & shards[1]
+
+
+def test_a_label_that_training_lacks_is_a_clear_error(pair_file):
+    two_class = pair_file([("A.", "B.", "entails"), ("A.", "C.", "neutral")])
+    vocab = Vocabulary.from_instances(NliReader().read(two_class))
+    with pytest.raises(InputError, match=r"dev.jsonl, line \d+: the label is contradiction"):
+        AugmentingLoader(NliReader(), DEV).index_with(vocab)

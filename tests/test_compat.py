@@ -1,0 +1,46 @@
+"""The repairs that concern kills are tested in training/test_recovery.py."""
+
+import io
+import tarfile
+import tempfile
+
+import pytest
+import torch
+from allennlp.models import load_archive
+from allennlp.training.moving_average import ExponentialMovingAverage
+
+import adventure_allennlp.compat  # noqa: F401
+from adventure_allennlp.errors import InputError
+
+
+@pytest.mark.parametrize("through_a_link", [False, True])
+def test_an_archive_cannot_write_outside_its_folder(tmp_path, monkeypatch, through_a_link):
+    (tmp_path / "temporary").mkdir()
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path / "temporary"))
+    with tarfile.open(tmp_path / "model.tar.gz", "w:gz") as archive:
+        if through_a_link:
+            link = tarfile.TarInfo("up")
+            link.type, link.linkname = tarfile.SYMTYPE, str(tmp_path)
+            archive.addfile(link)
+        name = "up/escaped" if through_a_link else "../../escaped"
+        archive.addfile(tarfile.TarInfo(name), io.BytesIO())
+    with pytest.raises(InputError, match="not a sound model archive"):
+        load_archive(tmp_path / "model.tar.gz")
+    assert not (tmp_path / "escaped").exists()
+    assert not list((tmp_path / "temporary").iterdir())
+
+
+def test_half_an_archive_is_a_clear_error(tiny_archive, tmp_path):
+    whole = tiny_archive.read_bytes()
+    (tmp_path / "half.tar.gz").write_bytes(whole[: len(whole) // 2])
+    with pytest.raises(InputError, match=r"half\.tar\.gz is not a sound model archive"):
+        load_archive(tmp_path / "half.tar.gz")
+
+
+def test_a_restored_average_still_acts_on_the_model():
+    saved = ExponentialMovingAverage([("weight", torch.tensor([5.0]))]).state_dict()
+    weight = torch.tensor([1.0])
+    average = ExponentialMovingAverage([("weight", weight)])
+    average.load_state_dict(saved)
+    average.assign_average_value()
+    assert weight.item() == 5

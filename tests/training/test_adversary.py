@@ -1,0 +1,126 @@
+"""The generators and the policy, against frozen discriminators whose weak spots are known."""
+
+import random
+from collections import Counter
+from pathlib import Path
+
+import pytest
+import torch
+
+from adventure_allennlp import Augmenter, Label, Pair, read_pairs
+from adventure_allennlp.training.adversary import Adversary
+from adventure_allennlp.training.generator import Generator, _is_degenerate
+from adventure_allennlp.training.generator_vocabulary import GeneratorVocabulary
+from adventure_allennlp.training.reinforce import BatchReinforce, Feedback, PerExampleReinforce
+from adventure_allennlp.training.rule_policy import RulePolicy
+
+CPU = torch.device("cpu")
+ANIMALS = ["dog", "cat", "goat", "duck", "horse", "sheep", "mouse", "frog"]
+PAIRS = [
+    Pair(f"A {animal} runs.", f"The {animal} is {state}.", Label.NEUTRAL)
+    for animal in ANIMALS
+    for state in ("happy", "late", "old", "wet")
+]
+
+
+def pretrained(**options):
+    torch.manual_seed(0)
+    options = {"hidden_dim": 24, "learning_rate": 0.02, "passes": 60, "dropout": 0, **options}
+    generator = Generator(Label.NEUTRAL, PAIRS, GeneratorVocabulary(PAIRS), CPU, **options)
+    generator.pretrain(random.Random(0))
+    return generator
+
+
+def play(adversary, batch, steps, loss_of):
+    rng = random.Random(0)
+    for _ in range(steps):
+        move = adversary.play(batch, rng)
+        losses = torch.tensor([loss_of(pair) for pair in move.originals + move.generated])
+        yield move, adversary.learn(move, losses)
+
+
+@pytest.mark.parametrize(("learning_rate", "rises"), [(0.002, True), (0.0, False)])
+def test_the_reward_rises_unless_the_learning_rate_is_zero(learning_rate, rises):
+    generators = {Label.NEUTRAL: pretrained(copy=True, temperature=1.0)}
+    reinforce = PerExampleReinforce(learning_rate)
+    adversary = Adversary(
+        Augmenter([], alpha=0.25), {Label.NEUTRAL}, generators, reinforce, None, None
+    )
+    steps = play(adversary, PAIRS, 60, lambda pair: 5.0 if "wet" in pair.hypothesis else 0.1)
+    rewards = torch.tensor([earned[Label.NEUTRAL] for _, earned in steps])
+    assert rewards.max() == 1  # The cap.
+    gain = rewards[-15:].mean() - rewards[:15].mean()
+    assert gain > 0.25 if rises else abs(gain) < 0.12
+
+
+def test_the_papers_update_ascends_the_batchs_loss():
+    generator, reinforce = pretrained(passes=10), BatchReinforce(learning_rate=0.001)
+    generator.optimizer.state.clear()
+    writing = generator.write(PAIRS)
+    rewards = reinforce.rewards(Feedback(torch.rand(len(PAIRS)), overall=0.75))
+    assert set(rewards.tolist()) == {0.75}
+    before = generator.log_likelihoods(writing).mean()
+    reinforce.update(generator, writing, rewards, PAIRS)
+    assert generator.log_likelihoods(writing).mean() > before
+
+
+def test_each_sentence_gets_its_own_loss_and_dropped_ones_nothing():
+    generators = {Label.NEUTRAL: pretrained(passes=8, temperature=1.0, drop_degenerate=True)}
+    reinforce = PerExampleReinforce(0.0, max_reward=1000)
+    adversary = Adversary(Augmenter(["negate"]), {Label.NEUTRAL}, generators, reinforce, None, None)
+    dropped = 0
+    for move, earned in play(adversary, PAIRS, 5, lambda pair: float(len(pair.hypothesis))):
+        written = move.writings[Label.NEUTRAL].pairs
+        assert earned[Label.NEUTRAL] == [len(pair.hypothesis) if pair else 0 for pair in written]
+        dropped += written.count(None)
+    assert dropped
+
+
+def test_copying_writes_a_word_that_no_hypothesis_held():
+    nouns = [f"thing{n}" for n in range(40)]
+    pairs = [Pair(f"A {noun} runs.", f"The {noun} moves.", Label.ENTAILMENT) for noun in nouns]
+    torch.manual_seed(0)
+    vocabulary = GeneratorVocabulary(pairs)
+    options = {"hidden_dim": 24, "copy": True, "learning_rate": 0.02, "passes": 40}
+    generator = Generator(Label.ENTAILMENT, pairs[1:], vocabulary, CPU, **options)
+    generator.pretrain(random.Random(0))
+    assert generator.write(pairs[:1]).pairs == pairs[:1]
+
+
+def test_a_copy_of_the_premise_is_dropped():
+    generator = pretrained(passes=0)
+    assert generator._pair(PAIRS[0], generator._vocabulary.ids("a dog runs")) is None
+    assert generator._pair(PAIRS[0], generator._vocabulary.ids("a cat runs")) is not None
+
+
+@pytest.mark.parametrize(
+    ("text", "degenerate"),
+    [
+        ("a dog", True),
+        ("a dog dog runs", True),
+        ("a dog is a dog is", True),
+        ("a dog sees a dog", False),
+    ],
+)
+def test_degenerate_output(text, degenerate):
+    assert _is_degenerate(text.split()) == degenerate
+
+
+@pytest.mark.parametrize("weak_spot", ["negate", "wordnet"])
+def test_the_policy_moves_toward_the_rule_that_the_discriminator_fails(weak_spot):
+    batch = list(read_pairs(Path(__file__).parents[2] / "fixtures/demo/dev.jsonl"))
+    augmenter = Augmenter(["wordnet", "negate"], mode="paper", alpha=0.6)
+    augmenter.prepare(batch)
+    policy = RulePolicy(list(augmenter.sources), CPU, floor=0.4)
+    adversary = Adversary(augmenter, {p.label for p in batch}, {}, None, policy, None)
+
+    def loss_of(pair):
+        return 2.0 if (pair.rule == "negate") == (weak_spot == "negate") else 0.1
+
+    moves = [move for move, _ in play(adversary, batch, 80, loss_of)]
+    assert 0.7 < policy.shares()[weak_spot] <= 0.8  # The other keeps its floor of 0.2.
+    early, late = (
+        sum(m.sources.count(weak_spot) for m in part) for part in (moves[:5], moves[-5:])
+    )
+    assert late > early
+    assert Counter(pair.label for pair in moves[-1].generated) == dict.fromkeys(adversary.labels, 9)

@@ -1,0 +1,15 @@
+// `robust`, with learned rule choice, and copying generators trained on per-example rewards.
+local words = import 'lib/words.libsonnet';
+
+local generator = { hidden_dim: 128, copy: true, temperature: 0.5, drop_degenerate: true, passes: 3 };
+
+(import 'robust.jsonnet') + {
+  adventure:: {
+    pretraining_epochs: 2,
+    generators: { entailment: generator, neutral: generator, contradiction: generator },
+    pretrained_file: words.spacy,
+    generator_share: 0.2,
+    reinforce: { type: 'per_example' },
+    rule_policy: {},
+  },
+}

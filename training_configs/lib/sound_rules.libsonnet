@@ -1,0 +1,11 @@
+// Add this to a config for every sound rule that needs no file. See docs/rules.md.
+local rules = [
+  'synonym', 'hypernym', 'hyponym', 'antonym', 'cohyponym', 'number',
+  'negate', 'under_negation', 'negate_related',
+  'drop_modifier', 'add_modifier', 'move_adjective',
+  'swap', 'swap_preposition', 'reorder', 'passive',
+];
+
+{
+  dataset_reader+: { mode: 'sound', augmenters: { [rule]: {} for rule in rules } },
+}
