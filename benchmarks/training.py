@@ -23,7 +23,7 @@ os.environ["OMP_NUM_THREADS"] = "1"
 from allennlp.commands import main as allennlp
 from allennlp.training import GradientDescentTrainer, TrainerCallback
 
-import adventure_allennlp.plugin  # noqa: F401
+import adventure_allennlp.plugin
 from adventure_allennlp import load_predictor, read_pairs
 from adventure_allennlp.dataset_readers.nli import NliReader
 from adventure_allennlp.training.adversary import Adversary
@@ -136,9 +136,8 @@ def speed(folder: Path) -> None:
     for number, (name, overrides) in enumerate(contenders.items()):
         later = train("paper/baseline", folder / f"speed{number}", shared | overrides)[1:]
         rates[name] = len(pairs) * len(later) / sum(epoch["training"] for epoch in later)
-        print(
-            f"{name}: {rates[name]:,.0f} pairs a second, {rates[name] / rates['allennlp-models']:.2f}x"
-        )
+        ratio = rates[name] / rates["allennlp-models"]
+        print(f"{name}: {rates[name]:,.0f} pairs a second, {ratio:.2f}x")
 
 
 def robust(folder: Path) -> None:

@@ -14,7 +14,7 @@ from adventure_allennlp.models.modules.layers import ByteDropout, feed_forward
 from adventure_allennlp.models.modules.packing import Packing, embed_distinct
 from adventure_allennlp.models.pair_classifier import PairClassifier
 
-# For each word pair: its relations, the cosine of its vectors, and whether it crosses other matches.
+# For each word pair: its relations, its vectors' cosine, and whether it crosses other matches.
 _LINKS = len(Relation) + 2
 # Adam moves a weight by about the learning rate a step. The few weights on links must move further.
 _LINK_GAIN = 4.0
