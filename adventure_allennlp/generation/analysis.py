@@ -82,7 +82,7 @@ def analyse(
     if analyses and rules:
         logger.warning("Left %d text(s) of over %d characters unedited.", len(analyses), MAX_LENGTH)
     texts = [text for text in texts if text not in analyses]
-    for text, sentence in zip(texts, parse(texts) if texts else (), strict=True):
+    for text, sentence in zip(texts, parse(texts), strict=True):
         kept = select(sentence, rules, random.Random(f"{seed} {text}"))
         relations = [
             _shared(frozenset([e.relation for e in edits])) if edits else _NONE for edits in kept

@@ -60,10 +60,14 @@ class Candidates:
             able.update(
                 [n for n, site in enumerate(self._sites) if site.sentence.relations[i] & wanted[n]]
             )
-        by_site = {
-            n: self._site_pairs(self._sites[n], source, indices, label) for n in sorted(able)
-        }
-        for _, pair in take_turns(by_site, self._rng):
+        # As `take_turns` would, but most sites are never reached, so none is set up in advance.
+        unfinished = {}
+        for n in shuffled(sorted(able), self._rng):
+            pairs = self._site_pairs(self._sites[n], source, indices, label)
+            if pair := next(pairs, None):
+                unfinished[n] = pairs
+                yield pair
+        for _, pair in take_turns(unfinished, self._rng):
             yield pair
 
     def _wanted_relations(self, label: Label, composes: bool) -> list[frozenset]:

@@ -1,16 +1,23 @@
 """Parsed sentences, as rules see them."""
 
 from collections.abc import Callable, Iterable, Iterator
+from functools import cache
 from typing import TYPE_CHECKING, Any, TypeVar
+
+from more_itertools import chunked
+from thinc.api import use_ops
+from threadpoolctl import ThreadpoolController
 
 from adventure_allennlp.generation.grammar import lemma_of
 from adventure_allennlp.resources import load_spacy
 
 if TYPE_CHECKING:
+    from spacy.language import Language
     from spacy.tokens import Doc
 
 T = TypeVar("T")
 
+_BATCH = 128
 _COMMON_TAGS = {"NNP": "NN", "NNPS": "NNS"}
 _PARTS_OF_SPEECH = {
     **dict.fromkeys(("NN", "NNS"), "n"),
@@ -76,7 +83,7 @@ class Sentence:
 
     def __init__(self, doc: "Doc") -> None:
         self.words = [Word(t.i, t.text, t.idx, t.tag_, t.dep_) for t in doc]
-        self.text: str = "".join([token.text_with_ws for token in doc])
+        self.text: str = doc.text
         self.roots: list[Word] = []
         for word, token in zip(self.words, doc, strict=True):
             word.head = self.words[token.head.i]
@@ -119,6 +126,17 @@ def is_proper(word: Word) -> bool:
     return word.tag.startswith("NNP") or word.text == "I"
 
 
+@cache
+def _parser() -> tuple["Language", ThreadpoolController]:
+    # NumPy's BLAS parses half as fast again as the one that spaCy brings.
+    with use_ops("numpy", use_blis=False):
+        unused = ["attribute_ruler", "lemmatizer", "ner", "senter"]
+        return load_spacy("en_core_web_sm", exclude=unused), ThreadpoolController()
+
+
 def parse(texts: Iterable[str]) -> Iterator[Sentence]:
-    nlp = load_spacy("en_core_web_sm", exclude=["attribute_ruler", "lemmatizer", "ner", "senter"])
-    return map(Sentence, nlp.pipe(texts, batch_size=128))
+    for batch in chunked(texts, _BATCH):
+        nlp, threads = _parser()
+        with threads.limit(limits=1, user_api="blas"):  # The matrices are too small to share out.
+            docs = list(nlp.pipe(batch, batch_size=_BATCH))
+        yield from map(Sentence, docs)

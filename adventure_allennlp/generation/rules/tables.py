@@ -14,7 +14,11 @@ _FIRST_WORD = re.compile(r"\w*")
 
 
 def _key(text: str) -> str:
-    return _FIRST_WORD.findall(text)[0]
+    return text if text.isalpha() else _FIRST_WORD.findall(text)[0]
+
+
+def _keys(sentence: Sentence) -> list[str]:
+    return [_key(word.lower) for word in sentence.words]
 
 
 class TableRule(Rule):
@@ -66,8 +70,10 @@ class TableRule(Rule):
                         yield words, entry, edit
 
     def _spans(self, sentence: Sentence) -> Iterator[list[Word]]:
-        for first in sentence.words:
-            longest = self._longest.get(_key(first.lower), 0)
+        if not self._lemmas and self._longest.keys().isdisjoint(sentence.shared(_keys)):
+            return
+        for first, key in zip(sentence.words, sentence.shared(_keys), strict=True):
+            longest = self._longest.get(key, 0)
             if self._lemmas:
                 # Inflection adds a few letters, as in "children" or "running".
                 longest = max(longest, self._longest.get(_key(first.lemma), 0))

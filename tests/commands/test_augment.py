@@ -1,0 +1,107 @@
+import csv
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from adventure_allennlp.commands import main
+
+FIXTURES = Path(__file__).parents[2] / "fixtures"
+TRAIN = str(FIXTURES / "demo/train.jsonl")
+
+
+@pytest.fixture
+def sentences(tmp_path):
+    path = tmp_path / "sentences.txt"
+    path.write_text("It is red.\n\nA man sits on a sofa.\n")
+    return str(path)
+
+
+def test_output_says_how_each_pair_was_made(sentences, capsys):
+    lexicon = str(FIXTURES / "lexicons/lexicon.tsv")
+    options = ["--sentences", "--all", "--mode", "paper", "--rules", "lexicon"]
+    assert main(["augment", sentences, *options, "--lexicon", lexicon]) == 0
+    out, err = capsys.readouterr()
+    assert json.loads(out) == {
+        "sentence1": "A man sits on a sofa.",
+        "sentence2": "A man sits on a couch.",
+        "gold_label": "entailment",
+        "rule": "lexicon",
+        "order": 1,
+        "edit": {"from": "sofa", "to": "couch"},
+        "line": 3,
+    }
+    assert err.splitlines()[-2].split() == ["lexicon", "1", "1"]
+
+
+def test_table_and_per_sentence(sentences, tmp_path):
+    out = tmp_path / "out.csv"
+    assert main(["augment", sentences, "--sentences", "--per-sentence", "2", "-o", str(out)]) == 0
+    assert [row["line"] for row in csv.DictReader(out.read_text().splitlines())] == list("1133")
+
+
+def test_two_class_data_gets_no_third_label(tmp_path, capsys):
+    path = tmp_path / "two.tsv"
+    path.write_text(
+        "A dog is running.\tA dog is moving.\tentails\nIt is wet.\tIt is red.\tneutral\n"
+    )
+    assert main(["augment", str(path), "--all", "--rules", "negate"]) == 0
+    labels = {json.loads(line)["gold_label"] for line in capsys.readouterr().out.splitlines()}
+    assert labels == {"entailment", "neutral"}
+
+
+def test_same_bytes_whatever_the_hash_seed_and_workers_and_no_allennlp():
+    script = (
+        "import sys; from adventure_allennlp.commands import main\n"
+        "for mode in ('sound', 'paper'): assert main([*sys.argv[1:], '--mode', mode]) == 0\n"
+        "assert 'allennlp' not in sys.modules"
+    )
+    first, second = (
+        subprocess.run(
+            [sys.executable, "-c", script, "augment", TRAIN, "--workers", number],
+            env=os.environ | {"PYTHONHASHSEED": number},
+            capture_output=True,
+            check=True,
+        ).stdout
+        for number in "12"
+    )
+    assert first == second
+    assert first.count(b"\n") == 2 * Path(TRAIN).read_bytes().count(b"\n")
+
+
+def test_another_seed_gives_other_pairs(sentences, capsys):
+    outputs = set()
+    for seed in "12":
+        main(["augment", sentences, "--sentences", "--alpha", "3", "--seed", seed])
+        outputs.add(capsys.readouterr().out)
+    assert len(outputs) == 2
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        (["--rules", "lexicon"], "--lexicon FILE"),
+        (["--rules", "negat"], "'negat' is not a rule"),
+        (["--ppdb", "missing.gz"], "missing.gz: no such file"),
+        (["--alpha", "-1"], "alpha is -1"),
+    ],
+)
+def test_mistakes(capsys, options, message):
+    assert main(["augment", TRAIN, *options]) == 1
+    assert message in capsys.readouterr().err
+
+
+def test_input_is_never_overwritten(sentences, capsys):
+    assert main(["augment", sentences, "--sentences", "-o", sentences]) == 1
+    assert Path(sentences).read_text().startswith("It is red.")
+
+
+def test_a_bad_last_line_stops_it_before_any_output(tmp_path, capsys):
+    path = tmp_path / "bad.jsonl"
+    path.write_text(Path(TRAIN).read_text() + '{"sentence1": "A", "sentence2": " "}\n')
+    assert main(["augment", str(path)]) == 1
+    out, err = capsys.readouterr()
+    assert (out, "the hypothesis (sentence2) is empty" in err) == ("", True)

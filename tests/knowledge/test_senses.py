@@ -1,0 +1,61 @@
+import multiprocessing
+import os
+
+import pytest
+
+from adventure_allennlp.knowledge import everyday, senses, wordnet
+from adventure_allennlp.resources import load_wordnet
+
+
+@pytest.mark.parametrize(
+    ("noun", "expected"),
+    [
+        ("dog", {"animal", "mammal"}),
+        ("car", {"vehicle"}),
+        ("nurse", {"person"}),
+        ("coffee", {"beverage"}),
+        ("bat", set()),
+        ("nobody", set()),
+        ("idea", set()),
+    ],
+)
+def test_hypernyms_are_familiar_and_of_the_usual_sense(noun, expected):
+    assert set(senses.hypernyms(noun)) == expected
+
+
+def test_hyponyms_leave_out_names_and_kinds_of_people():
+    assert "sedan" in senses.hyponyms("car")
+    assert "berlin" not in senses.hyponyms("car")
+    assert senses.hyponyms("woman") == ()
+
+
+def test_paper_mode_pools_every_sense():
+    assert {"canine", "sausage"} <= set(wordnet.hypernyms("dog", "n"))
+    assert "sell" in wordnet.antonyms("buy", "v")
+
+
+def test_listed_senses_exist():
+    assert [load_wordnet().synset(name).pos() for name in everyday.MODIFIERS] == ["n"] * len(
+        everyday.MODIFIERS
+    )
+    assert {load_wordnet().synset(name).pos() for name in everyday.SENSES.values()} == {"n"}
+
+
+def test_no_two_words_are_listed_as_both_compatible_and_exclusive():
+    def links(*tables):
+        return {
+            (key, other) for table in tables for key, others in table.items() for other in others
+        }
+
+    compatible = links(everyday.SYNONYMS, everyday.HYPERNYMS, everyday.HYPONYMS)
+    assert not compatible & links(everyday.ANTONYMS, everyday.COHYPONYMS)
+
+
+def test_a_forked_process_does_not_move_our_place_in_wordnet():
+    wordnet.lemmas("dog", "n")
+    descriptor = load_wordnet()._data_file("n").stream.fileno()
+    place = os.lseek(descriptor, 0, os.SEEK_CUR)
+    child = multiprocessing.get_context("fork").Process(target=wordnet.lemmas, args=("zymase", "n"))
+    child.start()
+    child.join()
+    assert (child.exitcode, os.lseek(descriptor, 0, os.SEEK_CUR)) == (0, place)
