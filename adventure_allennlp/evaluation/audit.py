@@ -50,7 +50,7 @@ class Judge:
 
         # Pairs of like length share a batch, so little time goes on padding.
         order = sorted(range(len(pairs)), key=lambda i: len(pairs[i].premise + pairs[i].hypothesis))
-        verdicts = {}
+        verdicts: dict[int, int] = {}
         for batch in chunked(order, _BATCH):
             inputs = self._tokenizer(
                 [pairs[i].premise for i in batch],

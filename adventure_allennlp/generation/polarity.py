@@ -67,7 +67,9 @@ def polarities(sentence: Sentence) -> list[Polarity]:
     marks = [UP] * len(words)
     for subject in words:
         if subject.dep in ("nsubj", "nsubjpass") and _is_generic(subject):
-            for word in subject.subtree():
+            # A law may speak of whole kinds anywhere ("In humans, ..."), but seldom in its object.
+            target = subject.head.child("dobj", "attr")
+            for word in set(subject.head.subtree()) - set(reach(target) if target else ()):
                 marks[word.i] = UNCLEAR
     for operator in operators:
         affected, downward = _scope(sentence, operator)
@@ -143,4 +145,6 @@ def _is_generic(subject: Word) -> bool:
         return False
     if finite.tag == "MD" or verb.lemma in _STATIVE or verb.child("attr"):
         return True
-    return subject.child("det") is None and not senses.is_a(subject.lemma, "person.n.01")
+    if subject.child("det"):
+        return senses.is_a(subject.lemma, "matter.n.03")
+    return not senses.is_a(subject.lemma, "person.n.01")

@@ -54,6 +54,8 @@ def test_polarity(with_lexicon, sentence, word, hypernym, forward, backward):
         ("No man lives without a dog.", "dog", "animal"),
         ("A dog is a good friend.", "dog", "animal"),
         ("Dogs have four legs.", "dog", "animal"),
+        ("In dogs, digestion takes a day.", "dog", "animal"),
+        ("An enzyme breaks down starch.", "enzyme", "protein"),
         ("Is a dog barking?", "dog", "animal"),
     ],
 )

@@ -18,6 +18,7 @@ _NEEDED = PRIVATIVE | word_set("""
     certain different few first good great half last main many more much multiple next
     numerous opposite other own same second several similar single such third various whole
 """)
+_NEEDS_ADJECTIVE = word_set("arm color eye face hair leg one size skin sleeve")
 _MANNER = word_set("""
     angrily calmly carefully casually cheerfully eagerly excitedly gently gracefully happily
     intently joyfully loudly patiently peacefully playfully proudly quickly quietly sadly slowly
@@ -37,7 +38,7 @@ def dropped_adjectives(sentence: Sentence) -> dict[Word, Change]:
     for word in sentence.shared(free_words):
         if word.dep != "amod" or word.pos != "a" or word.children or word.lower in _NEEDED:
             continue
-        if word.head.pos != "n" or word.head.i < word.i or word.head.lower == "one":
+        if word.head.pos != "n" or word.head.i < word.i or word.head.lemma in _NEEDS_ADJECTIVE:
             continue
         following = sentence.words[word.i + 1]
         # In "dark blue shirt" and "big, red ball" the adjective is tied to what is beside it.

@@ -233,7 +233,7 @@ def _symmetric(sentence: Sentence, verb: Word) -> Iterator[Edit]:
 
 
 def _fronted(sentence: Sentence, verb: Word) -> Iterator[Edit]:
-    if verb.lemma == "be" or verb.child("conj", "advcl") or "," in sentence.vocabulary:
+    if verb.lemma == "be" or verb.child("conj", "advcl", "auxpass") or "," in sentence.vocabulary:
         return
     for preposition in verb.children:
         if (
