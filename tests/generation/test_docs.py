@@ -1,0 +1,32 @@
+import re
+from pathlib import Path
+
+import pytest
+
+from adventure_allennlp import Augmenter, Label, Pair
+from adventure_allennlp.generation.rules import default_rule_names
+
+ROOT = Path(__file__).parents[2]
+EXAMPLES = re.findall(
+    r"^\| `(\w+)` \| (.+\.) \| (.+\.) \| (entailment|neutral|contradiction) \|$",
+    (ROOT / "docs/rules.md").read_text(),
+    re.MULTILINE,
+)
+
+
+def test_every_rule_has_an_example():
+    assert {example[0] for example in EXAMPLES} == set(default_rule_names("sound"))
+
+
+@pytest.mark.parametrize(("rule", "premise", "hypothesis", "label"), EXAMPLES)
+def test_example(rule, premise, hypothesis, label):
+    sentence = premise.replace(" not", "") if rule == "under_negation" else premise
+    assert Pair(premise, hypothesis, Label(label)) in Augmenter([rule])(sentence)
+
+
+@pytest.mark.parametrize("page", ["rules.md", "augment.md"])
+def test_python_prints_what_its_comments_say(page, monkeypatch, capsys):
+    [code] = re.findall(r"```python\n(.*?)```", (ROOT / "docs" / page).read_text(), re.DOTALL)
+    monkeypatch.chdir(ROOT)
+    exec(code, {})
+    assert capsys.readouterr().out.splitlines() == re.findall(r"^# (.*)", code, re.MULTILINE)
