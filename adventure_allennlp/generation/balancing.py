@@ -49,39 +49,50 @@ class Candidates:
         self._is_new = is_new
         self._rng = rng
         self._chosen: dict[tuple[str, str], list[tuple[Rule, Edit]]] = {}
-        self._wanted: dict[tuple[Label, bool], list[frozenset]] = {}
+        self._wanted: dict[tuple[Label, int, bool], list[frozenset]] = {}
 
     def stream(self, source: str, label: Label) -> Iterator[Pair]:
-        """New pairs with this label from this source, spread over as many sentences as can be."""
+        """New pairs with this label from this source.
+
+        The two orders take turns. Left to chance, nearly all entailments would be first-order, and
+        a model would learn that sentences which differ much do not entail.
+        """
+        if not any(site.label for site in self._sites):
+            return self._stream(source, label, 1)
+        orders = {order: self._stream(source, label, order) for order in (1, 2)}
+        return (pair for _, pair in take_turns(orders, self._rng))
+
+    def _stream(self, source: str, label: Label, order: int) -> Iterator[Pair]:
+        """Pairs of one order, spread over as many sentences as can be."""
         indices = [i for i, rule in enumerate(self._rules) if rule.source == source]
         able: set[int] = set()
         for i in indices:
-            wanted = self._wanted_relations(label, self._rules[i].composes)
+            wanted = self._wanted_relations(label, order, self._rules[i].composes)
             able.update(
                 [n for n, site in enumerate(self._sites) if site.sentence.relations[i] & wanted[n]]
             )
         # As `take_turns` would, but most sites are never reached, so none is set up in advance.
         unfinished = {}
         for n in shuffled(sorted(able), self._rng):
-            pairs = self._site_pairs(self._sites[n], source, indices, label)
+            pairs = self._site_pairs(self._sites[n], source, indices, label, order)
             if pair := next(pairs, None):
                 unfinished[n] = pairs
                 yield pair
         for _, pair in take_turns(unfinished, self._rng):
             yield pair
 
-    def _wanted_relations(self, label: Label, composes: bool) -> list[frozenset]:
+    def _wanted_relations(self, label: Label, order: int, composes: bool) -> list[frozenset]:
         """For each site, the relations that would give this label."""
-        if (label, composes) not in self._wanted:
+        if (label, order, composes) not in self._wanted:
             relations = self._composition.relations
-            self._wanted[label, composes] = [
-                relations[site.side, site.label if composes else None, label]
+            self._wanted[label, order, composes] = [
+                relations[site.side, site.label if composes else None, label, order]
                 for site in self._sites
             ]
-        return self._wanted[label, composes]
+        return self._wanted[label, order, composes]
 
     def _site_pairs(
-        self, site: Site, source: str, indices: list[int], label: Label
+        self, site: Site, source: str, indices: list[int], label: Label, order: int
     ) -> Iterator[Pair]:
         key = (site.sentence.text, source)
         if key not in self._chosen:
@@ -94,7 +105,7 @@ class Candidates:
             (rule, edit, form)
             for rule, edit in self._chosen[key]
             for form in forms[site.side, site.label if rule.composes else None][edit.relation]
-            if form.label == label
+            if form.label == label and form.order == order
         ]
         for option in shuffled(options, self._rng):
             pair = site.pair(*option)

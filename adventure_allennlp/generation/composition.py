@@ -115,8 +115,8 @@ Logic = Callable[[Relation, Side, Label | None, bool], list[Form]]
 class Composition:
     """A mode's forms, in the labels of one data set.
 
-    `forms[side, original label][relation]` lists them, and `relations[side, original label, label]`
-    holds the relations that can give `label`. With no original label there is only first order.
+    `forms[side, original label][relation]` lists them, and `relations[side, original label, label,
+    order]` holds the relations that can give `label`. With no original label the order is 1.
     """
 
     def __init__(self, logic: Logic, labels: Collection[Label]) -> None:
@@ -138,9 +138,12 @@ class Composition:
             for original in (*Label, None)
         }
         self.relations = {
-            (*key, label): frozenset(r for r in Relation if label in [f.label for f in found[r]])
+            (*key, label, order): frozenset(
+                r for r in Relation if (label, order) in [(f.label, f.order) for f in found[r]]
+            )
             for key, found in self.forms.items()
             for label in Label
+            for order in (1, 2)
         }
 
 
