@@ -1,0 +1,21 @@
+// The recommended model with and without sound rules, and the parts of `adversarial` one by one.
+local paper = import 'paper.libsonnet';
+local ours = import 'robustness.libsonnet';
+
+local uniform = { 'trainer.callbacks.0.rule_policy': null };
+local batch = { 'trainer.callbacks.0.reinforce': { type: 'batch' } };
+
+{
+  title: 'Robustness: SNLI',
+  seeds: paper.seeds,
+  sizes: paper.snli.sizes(['1%', '10%']),
+  rows: [
+    ours.row('robust_plain'),
+    ours.row('robust'),
+    ours.row('adversarial'),
+    ours.row('adversarial_uniform', 'adversarial', uniform),
+    ours.row('adversarial_batch', 'adversarial', batch),
+    ours.row('esim'),
+  ],
+  sets: ours.challenge_sets,
+}
