@@ -3,6 +3,7 @@
 import shutil
 import tarfile
 import tempfile
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -75,6 +76,8 @@ def _load_moving_average(self: MovingAverage, state: dict[str, Any]) -> None:
         shadow.copy_(state["shadows"][name])
 
 
+# AllenNLP's trainer calls this at every step, and users can do nothing about it.
+warnings.filterwarnings("ignore", "`torch.cuda.amp.autocast", FutureWarning)
 archival.extracted_archive = _extracted_archive
 train.archive_model = _archive_model
 Checkpointer.save_checkpoint = _save_checkpoint

@@ -5,7 +5,7 @@ from itertools import chain
 
 import numpy as np
 import torch
-from allennlp.data import Field, Instance, TensorDict, Vocabulary
+from allennlp.data import Field, Instance, TensorDict, TokenIndexer, Vocabulary
 from allennlp.data.batch import Batch
 from allennlp.data.fields import LabelField, TensorField, TextField
 from allennlp.data.token_indexers import SingleIdTokenIndexer
@@ -42,7 +42,7 @@ def _stack(fields: list[Field], vocab: Vocabulary) -> torch.Tensor | dict:
     return batch.as_tensor_dict()["field"]
 
 
-def _is_plain(indexer: object) -> bool:
+def _is_plain(indexer: TokenIndexer) -> bool:
     return type(indexer) is SingleIdTokenIndexer and not indexer._token_min_padding_length
 
 

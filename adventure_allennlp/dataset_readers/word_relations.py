@@ -166,7 +166,8 @@ def _parents(synset: Any) -> list[Any]:
 
 @cache
 def _ancestors(synset: Any) -> Senses:
-    found, frontier = set(), [synset]
+    found: set[str] = set()
+    frontier = [synset]
     while frontier := [up for low in frontier for up in _parents(low) if up.name() not in found]:
         found.update(_names(frontier))
     return frozenset(found)

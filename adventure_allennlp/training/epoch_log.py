@@ -35,7 +35,7 @@ class EpochLog:
         """Totals over all workers. A mean of nothing is 0, so that every epoch has every key."""
         sums = summed_counts(self._sums)
         means = ["original_loss"]
-        metrics = {
+        metrics: dict[str, float] = {
             "original_pairs": sums["original_loss", "count"],
             "generated_pairs": sums["generated_loss", "count"],
         }
