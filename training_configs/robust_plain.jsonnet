@@ -8,12 +8,14 @@ local words = import 'lib/words.libsonnet';
     type: 'relation_attention',
     text_field_embedder: words.embedder(trainable=false),
     hidden_dim: 150,
-    dropout: 0.3,
+    dropout: 0.2,
+    label_smoothing: 0.15,
   },
   data_loader+: { batch_size: 32 },
   trainer+: {
-    num_epochs: 20,
+    num_epochs: 12,
     patience: 3,
-    moving_average: { type: 'exponential', decay: 0.995 },
+    optimizer+: { lr: 0.002, weight_decay: 0.05 },
+    moving_average: { type: 'exponential', decay: 0.998 },
   },
 }

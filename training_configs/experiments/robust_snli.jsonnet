@@ -3,7 +3,7 @@ local paper = import 'paper.libsonnet';
 local ours = import 'robustness.libsonnet';
 
 local uniform = { 'trainer.callbacks.0.rule_policy': null };
-local batch = { 'trainer.callbacks.0.reinforce': { type: 'batch' } };
+local batch = { 'trainer.callbacks.0.reinforce': { type: 'batch', learning_rate: 0.0002 } };
 
 {
   title: 'Robustness: SNLI',
