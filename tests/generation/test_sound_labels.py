@@ -148,6 +148,7 @@ def test_rule(rewrites, rule, sentence, hypothesis, label):
         ("swap", "A man watches a woman."),
         ("swap", "A dog is chasing a dog."),
         ("swap_preposition", "The cup is next to the plate."),
+        ("swap_preposition", "A man is standing in front of a woman."),
     ],
 )
 def test_rule_abstains(rule, sentence):

@@ -28,7 +28,6 @@ _PASSIVE = _ONE_WAY | word_set("""
 """)
 _POSTURES = word_set("be kneel lay lie rest sit sleep stand")
 _ABOVE_OR_BELOW = word_set("above atop below beneath inside on on_top_of under underneath")
-_BEFORE_OR_BEHIND = word_set("behind in_front_of")
 _MUTUAL_PLACES = word_set("beside close_to near next_to opposite")
 _SETTINGS = word_set("at during in inside near on outside under")
 _BACK_REFERENCES = word_set("""
@@ -138,12 +137,7 @@ def _place(sentence: Sentence, verb: Word) -> tuple[str, Word | None]:
     words = sentence.words[verb.i + 1 : verb.i + 4]
     for length in range(len(words), 0, -1):
         text = " ".join(word.lower for word in words[:length])
-        if (
-            length == 1
-            or text in _ABOVE_OR_BELOW
-            or text in _BEFORE_OR_BEHIND
-            or text in _MUTUAL_PLACES
-        ):
+        if length == 1 or text in _ABOVE_OR_BELOW or text in _MUTUAL_PLACES:
             return text, words[length - 1].child("pobj")
     return "", None
 
@@ -179,7 +173,8 @@ class SwapPreposition(Rule):
         if clause is None or noun is None:
             return
         stacked = place in _ABOVE_OR_BELOW or (place == "in" and verb.lemma == "be")
-        if place in _BEFORE_OR_BEHIND or (stacked and _alike(clause[0].noun, noun)):
+        # Not "in front of", which holds both ways for two who face each other.
+        if place == "behind" or (stacked and _alike(clause[0].noun, noun)):
             yield from _swapped(sentence, noun, Relation.EXCLUSIVE)
 
 
