@@ -135,6 +135,7 @@ def test_rule(rewrites, rule, sentence, hypothesis, label):
         ("drop_modifier", "The former mayor speaks."),
         ("drop_modifier", "A man eats a hot dog."),
         ("drop_modifier", "A man puts a cup on the table."),
+        ("drop_modifier", "He wears an all black outfit."),
         ("hypernym", "It is a hot dog."),
         ("hypernym", "It is a bat."),
         ("hypernym", "It is a small elephant."),

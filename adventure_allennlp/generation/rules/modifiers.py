@@ -18,6 +18,7 @@ _NEEDED = PRIVATIVE | word_set("""
     certain different few first good great half last main many more much multiple next
     numerous opposite other own same second several similar single such third various whole
 """)
+_SHADES = word_set("all bright dark light neon pale")
 _NEEDS_ADJECTIVE = word_set("arm color eye face hair leg one size skin sleeve")
 _MANNER = word_set("""
     angrily calmly carefully casually cheerfully eagerly excitedly gently gracefully happily
@@ -44,7 +45,7 @@ def dropped_adjectives(sentence: Sentence) -> dict[Word, Change]:
         # In "dark blue shirt" and "big, red ball" the adjective is tied to what is beside it.
         if following.pos == "n" and sentence.before(word) not in (",", "and", "or", "very"):
             previous = sentence.words[word.i - 1]
-            if not (word.i and previous.lower in ("light", "dark", "bright", "pale", "neon")):
+            if not (word.i and previous.lower in _SHADES):
                 found[word] = (word.start, following.end, following.text)
     return found
 
