@@ -1,6 +1,6 @@
 """Training speed under `allennlp train`, in CPU time on one thread.
 
-Usage: python benchmarks/training.py [speed] [robust] [memory]
+Usage: python benchmarks/train.py [speed] [robust] [memory]
 
 speed   our decomposable attention beside allennlp-models', on SNLI 1%
 robust  robust.jsonnet on SNLI 1%: the rules' share, time to the best epoch, prediction speed
