@@ -5,5 +5,5 @@
   test_data_path: 'fixtures/demo/test.jsonl',
   adventure+:: { pretraining_epochs: 4 },
   data_loader+: { batch_size: 16 },
-  trainer+: { num_epochs: 14, patience: null },
+  trainer+: { num_epochs: 14 },
 }

@@ -13,8 +13,8 @@ local words = import 'lib/words.libsonnet';
   },
   data_loader+: { batch_size: 32 },
   trainer+: {
+    // No patience: on a few hundred pairs, accuracy dips for several epochs before it rises.
     num_epochs: 12,
-    patience: 3,
     optimizer+: { lr: 0.002, weight_decay: 0.05 },
     moving_average: { type: 'exponential', decay: 0.998 },
   },
