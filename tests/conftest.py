@@ -9,6 +9,9 @@ import pytest
 
 ROOT = Path(__file__).parent.parent
 
+# Tiny models gain nothing from threads, which wait on each other when the machine is busy.
+os.environ["OMP_NUM_THREADS"] = "1"
+
 
 def _train(folder, overrides=None, config="fixtures/tiny.jsonnet", **options):
     from allennlp.commands.train import train_model_from_file
