@@ -30,7 +30,7 @@ def test_two_workers_on_uneven_shards_end_with_equal_weights(tmp_path, pair_file
     }
     command = [sys.executable, "-m", "allennlp", "train", "fixtures/tiny.jsonnet", "-s", run]
     command += ["-o", json.dumps(overrides), "--include-package", "worker_snapshots"]
-    environment = os.environ | {"PYTHONPATH": "tests/harness", "OMP_NUM_THREADS": "1"}
+    environment = os.environ | {"PYTHONPATH": "tests/harness"}
     result = subprocess.run(
         command, cwd=ROOT, env=environment, capture_output=True, text=True, timeout=600
     )

@@ -1,5 +1,4 @@
 import json
-import os
 import subprocess
 import sys
 import tarfile
@@ -50,8 +49,7 @@ def test_a_killed_run_recovers_to_the_archive_of_an_unbroken_one(tmp_path, scena
     overrides, points = SCENARIOS[scenario]
     overrides = json.dumps(SHARED | overrides)
     command = [sys.executable, "tests/harness/killed_runs.py", tmp_path, overrides, *points]
-    environment = os.environ | {"OMP_NUM_THREADS": "1"}
-    result = subprocess.run(command, cwd=ROOT, env=environment, capture_output=True, text=True)
+    result = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
     assert result.returncode == 0, result.stderr[-3000:]
 
     unbroken = tmp_path / "unbroken"
