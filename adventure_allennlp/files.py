@@ -91,9 +91,9 @@ def format_suffix(path: StrPath) -> str:
 def safe_output(path: StrPath | None, inputs: Iterable[StrPath] = ()) -> Iterator[TextIO]:
     """Write UTF-8 text to `path`, whole or not at all, and never over one of `inputs`.
 
-    A name that ends in `.gz` is gzipped. `None` is standard output.
+    A name that ends in `.gz` is gzipped. `None` and `-` are standard output.
     """
-    if path is None:
+    if path is None or path == "-":
         yield sys.stdout
         sys.stdout.flush()
         return

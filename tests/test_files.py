@@ -80,3 +80,11 @@ def test_gzipped_output_depends_on_its_content_alone(tmp_path):
             file.write("café")
     assert (tmp_path / "a.gz").read_bytes() == (tmp_path / "new/b.gz").read_bytes()
     assert gzip.decompress((tmp_path / "a.gz").read_bytes()) == "café".encode()
+
+
+def test_a_dash_is_standard_output(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    with safe_output("-") as file:
+        file.write("text")
+    assert capsys.readouterr().out == "text"
+    assert not list(tmp_path.iterdir())
