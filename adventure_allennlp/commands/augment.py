@@ -9,6 +9,7 @@ import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
+from unicodedata import normalize
 
 from adventure_allennlp.commands._options import (
     add_reading_options,
@@ -119,7 +120,8 @@ def _sentences(args: argparse.Namespace) -> Iterator[str]:
     empty = True
     for _, line in read_lines(args.file, args.encoding):
         empty = empty and not line.strip()
-        yield line.strip()  # Blank lines too, so that the others keep their numbers.
+        # Blank lines too, so that the others keep their numbers.
+        yield normalize("NFC", line.strip())
     if empty:
         raise InputError(f"{args.file} holds no sentences. Check that it is the right file.")
 

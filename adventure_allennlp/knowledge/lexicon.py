@@ -1,6 +1,7 @@
 """Tables of related phrases, and the reader for a user's own."""
 
 from typing import NamedTuple
+from unicodedata import normalize
 
 from adventure_allennlp.errors import InputError
 from adventure_allennlp.files import StrPath
@@ -28,7 +29,7 @@ def read_lexicon(path: StrPath) -> list[Entry]:
     """Read a table with the columns `source`, `target` and `relation`."""
     entries = []
     for line, row in read_table(path, ("source", "target", "relation")):
-        phrases = [" ".join(row[side].replace("_", " ").split()) for side in ("source", "target")]
+        phrases = [_phrase(row[side]) for side in ("source", "target")]
         if not all(phrases):
             side = "target" if phrases[0] else "source"
             raise InputError(f"{path}, line {line}: the {side} is empty. Fill it in.")
@@ -42,3 +43,7 @@ def read_lexicon(path: StrPath) -> list[Entry]:
     if not entries:
         raise InputError(f"{path} holds no rules. Add a row such as: sofa, couch, synonym.")
     return entries
+
+
+def _phrase(cell: str) -> str:
+    return " ".join(normalize("NFC", cell).replace("_", " ").split())

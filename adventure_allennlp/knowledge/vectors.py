@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterable, Iterator
 from itertools import chain
 from pathlib import Path
 from typing import TextIO, TypeVar
+from unicodedata import normalize
 
 import numpy as np
 from more_itertools import peekable
@@ -90,7 +91,7 @@ def _file_entries(
                 f"{path}, line {number}: {word[:40]!r} has {found} numbers, but the first word "
                 f"has {dimension}. {_LAYOUT}"
             )
-        yield word, (number, numbers)
+        yield normalize("NFC", word), (number, numbers)
 
 
 def _vector_lines(path: str) -> Iterator[tuple[int, str]]:

@@ -5,6 +5,7 @@ import reprlib
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
+from unicodedata import normalize
 
 from adventure_allennlp.errors import InputError
 from adventure_allennlp.pairs.labels import LabelNames, LabelParser
@@ -124,7 +125,7 @@ def _sentence(value: object, field: str, key: str) -> str:
             f"the {name} has {len(word):,} characters without a space ({reprlib.repr(word)}), "
             f"and the limit is {MAX_WORD_LENGTH:,}. Shorten it, or remove the pair."
         )
-    return text
+    return normalize("NFC", text)  # An accent may be saved apart from its letter.
 
 
 def _optional_text(value: object) -> str | None:

@@ -105,3 +105,13 @@ def test_a_bad_last_line_stops_it_before_any_output(tmp_path, capsys):
     assert main(["augment", str(path)]) == 1
     out, err = capsys.readouterr()
     assert (out, "the hypothesis (sentence2) is empty" in err) == ("", True)
+
+
+@pytest.mark.parametrize("in_text, in_lexicon", [("e\u0301", "é"), ("é", "e\u0301")])
+def test_an_accent_matches_however_it_was_saved(tmp_path, capsys, in_text, in_lexicon):
+    text, lexicon = tmp_path / "text.txt", tmp_path / "lexicon.csv"
+    text.write_text(f"A man sits in a caf{in_text}.\n", encoding="utf-8")
+    lexicon.write_text(f"source,target,relation\ncaf{in_lexicon},diner,synonym\n", encoding="utf-8")
+    options = ["--sentences", "--all", "--mode", "paper", "--rules", "lexicon"]
+    assert main(["augment", str(text), *options, "--lexicon", str(lexicon)]) == 0
+    assert json.loads(capsys.readouterr().out)["sentence2"] == "A man sits in a diner."

@@ -103,3 +103,7 @@ def test_spacy_gives_its_own_vectors_most_frequent_first():
 def test_a_spacy_model_without_vectors(model, message):
     with pytest.raises(InputError, match=message):
         read_vectors(f"spacy:{model}")
+
+
+def test_an_accent_saved_apart_joins_its_letter(read):
+    assert read("cafe\u0301 1 2\n") == {"café": [1, 2]}

@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+from unicodedata import normalize
 
 import pytest
 from hypothesis import example, given, settings
@@ -15,7 +16,7 @@ awkward = st.sampled_from([*"ab \t\n,;\"'=+-@\\{}[]é\u2028\x1d", '""', "\ufeff"
 letters = st.characters(exclude_categories=["Cs"], exclude_characters="\0\r")
 sentences = (
     st.lists(awkward | letters, max_size=8)
-    .map(lambda parts: "".join(parts).strip())
+    .map(lambda parts: normalize("NFC", "".join(parts)).strip())
     .filter(lambda text: text and not text.startswith("\ufeff") and "\n\ufeff" not in text)
 )
 pair_lists = st.lists(

@@ -39,6 +39,7 @@ def jsonl(*labels):
 
 FORMS = {
     "json lines": JSONL,
+    "accent apart from its letter": JSONL.replace("é", "e\u0301"),
     "no final newline": JSONL.rstrip(),
     "blank lines": "\n" + JSONL.replace("\n", "\n \n"),
     "bom and crlf": "\ufeff" + JSONL.replace("\n", "\r\n"),
