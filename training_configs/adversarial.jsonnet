@@ -9,7 +9,7 @@ local generator = { hidden_dim: 128, copy: true, temperature: 0.5, drop_degenera
     generators: { entailment: generator, neutral: generator, contradiction: generator },
     pretrained_file: words.spacy,
     generator_share: 0.2,
-    reinforce: { type: 'per_example', learning_rate: 0.0002, likelihood_weight: 0.3 },
+    reinforce: { type: 'per_example', learning_rate: 0.0002 },
     rule_policy: {},
   },
 }

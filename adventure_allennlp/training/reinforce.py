@@ -72,16 +72,16 @@ class BatchReinforce(Reinforce):
 class PerExampleReinforce(Reinforce):
     """Each sentence gets its own loss, less a running mean. Registered as `per_example`.
 
-    The easy way to raise that loss is to write a sentence of another label. So the reward stops
-    at `max_reward`, dropped output earns nothing, and the generator keeps learning the batch's
-    real hypotheses, with `likelihood_weight`.
+    The easy way to raise that loss is to write a sentence of another label. So the reward peaks
+    at `max_reward` and falls to nothing at twice that loss, dropped output earns nothing, and the
+    generator keeps learning the batch's real hypotheses, with `likelihood_weight`.
     """
 
     def __init__(
         self,
         learning_rate: float = 3e-4,
-        max_reward: float = 1.0,
-        likelihood_weight: float = 0.1,
+        max_reward: float = 0.8,
+        likelihood_weight: float = 1.0,
         baseline_decay: float = 0.9,
     ) -> None:
         super().__init__(learning_rate)
@@ -91,7 +91,7 @@ class PerExampleReinforce(Reinforce):
         self._baselines: dict[str, float] = {}
 
     def rewards(self, feedback: Feedback) -> torch.Tensor:
-        return feedback.own.clamp_max(self._max_reward)
+        return torch.minimum(feedback.own, 2 * self._max_reward - feedback.own).clamp_min(0)
 
     def state_dict(self) -> dict[str, Any]:
         return {"baselines": dict(self._baselines)}

@@ -39,18 +39,39 @@ def play(adversary, batch, steps, loss_of):
         yield move, adversary.learn(move, losses)
 
 
-@pytest.mark.parametrize(("learning_rate", "rises"), [(0.002, True), (0.0, False)])
-def test_the_reward_rises_unless_the_learning_rate_is_zero(learning_rate, rises):
+def rewards_against_a_frozen_discriminator(reinforce):
     generators = {Label.NEUTRAL: pretrained(copy=True, temperature=1.0)}
-    reinforce = PerExampleReinforce(learning_rate)
     adversary = Adversary(
         Augmenter([], alpha=0.25), {Label.NEUTRAL}, generators, reinforce, None, None
     )
-    steps = play(adversary, PAIRS, 60, lambda pair: 5.0 if "wet" in pair.hypothesis else 0.1)
-    rewards = torch.tensor([earned[Label.NEUTRAL] for _, earned in steps])
-    assert rewards.max() == 1  # The cap.
+    steps = play(adversary, PAIRS, 60, lambda pair: 0.8 if "wet" in pair.hypothesis else 0.1)
+    return torch.tensor([earned[Label.NEUTRAL] for _, earned in steps])
+
+
+@pytest.mark.parametrize(("learning_rate", "rises"), [(0.002, True), (0.0, False)])
+def test_the_reward_rises_unless_the_learning_rate_is_zero(learning_rate, rises):
+    reinforce = PerExampleReinforce(learning_rate, likelihood_weight=0.1)
+    rewards = rewards_against_a_frozen_discriminator(reinforce)
     gain = rewards[-15:].mean() - rewards[:15].mean()
-    assert gain > 0.25 if rises else abs(gain) < 0.12
+    assert gain > 0.2 if rises else abs(gain) < 0.12
+
+
+def test_the_default_likelihood_term_lets_the_reward_rise_only_part_of_the_way():
+    frozen, held, free = (
+        rewards_against_a_frozen_discriminator(PerExampleReinforce(**options))[-30:].mean()
+        for options in (
+            {"learning_rate": 0.0},
+            {"learning_rate": 0.002},
+            {"learning_rate": 0.002, "likelihood_weight": 0.0},
+        )
+    )
+    assert frozen + 0.05 < held < free - 0.15
+
+
+def test_a_confident_mistake_earns_nothing():
+    losses = torch.tensor([0.0, 0.5, 1.0, 1.5, 2.0, 9.0])
+    rewards = PerExampleReinforce(max_reward=1.0).rewards(Feedback(losses, overall=1.0))
+    assert rewards.tolist() == [0, 0.5, 1, 0.5, 0, 0]
 
 
 def test_the_papers_update_ascends_the_batchs_loss():
