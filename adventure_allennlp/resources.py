@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Any
 from adventure_allennlp.errors import InputError
 
 if TYPE_CHECKING:
-    from nltk.corpus.reader import WordNetCorpusReader
     from spacy.language import Language
+
+    from adventure_allennlp.knowledge.wordnet_reader import EnglishWordNet
 
 SPACY_MODELS = ("en_core_web_sm", "en_core_web_lg")
 
@@ -20,13 +21,10 @@ def load_spacy(name: str, **kwargs: Any) -> "Language":
 
 
 @cache
-def load_wordnet() -> "WordNetCorpusReader":
-    from nltk.corpus.reader import WordNetCorpusReader
+def load_wordnet() -> "EnglishWordNet":
     from nltk.corpus.util import LazyCorpusLoader
 
-    class EnglishWordNet(WordNetCorpusReader):
-        def map_wn(self, version: str = "wordnet") -> None:
-            """NLTK spends most of its loading time here, for the sake of other languages."""
+    from adventure_allennlp.knowledge.wordnet_reader import EnglishWordNet
 
     wordnet = LazyCorpusLoader("wordnet", EnglishWordNet, omw_reader=None)
     try:

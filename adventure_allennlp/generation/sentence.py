@@ -81,12 +81,16 @@ class Word:
 class Sentence:
     """A text and its parse."""
 
-    def __init__(self, doc: "Doc") -> None:
-        self.words = [Word(t.i, t.text, t.idx, t.tag_, t.dep_) for t in doc]
-        self.text: str = doc.text
+    def __init__(self, text: str, doc: "Doc") -> None:
+        self.text = text
+        self.words: list[Word] = []
+        heads = []
+        for token in doc:
+            self.words.append(Word(token.i, token.text, token.idx, token.tag_, token.dep_))
+            heads.append(token.head.i)
         self.roots: list[Word] = []
-        for word, token in zip(self.words, doc, strict=True):
-            word.head = self.words[token.head.i]
+        for word, head in zip(self.words, heads, strict=True):
+            word.head = self.words[head]
             (self.roots if word.head is word else word.head.children).append(word)
         self.vocabulary = {word.lower for word in self.words}
         self._shared: dict[Callable[..., Any], Any] = {}
@@ -139,4 +143,4 @@ def parse(texts: Iterable[str]) -> Iterator[Sentence]:
         nlp, threads = _parser()
         with threads.limit(limits=1, user_api="blas"):  # The matrices are too small to share out.
             docs = list(nlp.pipe(batch, batch_size=_BATCH))
-        yield from map(Sentence, docs)
+        yield from map(Sentence, batch, docs)

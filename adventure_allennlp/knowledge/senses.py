@@ -91,6 +91,7 @@ def _is_mostly(word: str, pos: str) -> bool:
     return word in everyday.SENSES or uses[pos] == max(uses.values())
 
 
+@cache
 def _names(sense: Synset) -> list[str]:
     """The familiar nouns that usually mean this sense."""
     return [
@@ -130,6 +131,7 @@ def _people_agree(noun: str, category: str) -> bool:
     return category != "food" or not is_a(noun, "beverage.n.01")
 
 
+@cache
 def _is_category(sense: Synset) -> bool:
     basic = sense.name() in ("animal.n.01", "plant.n.02", "food.n.01")
     return basic or (sense.lexname() in _CONCRETE and sense.max_depth() >= _MIN_DEPTH)
@@ -142,7 +144,7 @@ def hyponyms(noun: str) -> tuple[str, ...]:
         return ()
     if is_a(noun, "person.n.01") or noun not in (*sense.lemma_names(), "bike"):
         return ()
-    names = {spelled(kind.lemmas()[0]) for kind in sense.closure(lambda s: s.hyponyms())}
+    names = load_wordnet().names_under(sense)
     return tuple(
         name
         for name in sorted(names - set(sense.lemma_names()))

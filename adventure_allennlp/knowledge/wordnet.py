@@ -1,6 +1,5 @@
 """WordNet as the paper uses it: every sense of a word counts. `senses` is the careful way."""
 
-import os
 from collections.abc import Iterable
 from functools import lru_cache
 from typing import Any
@@ -10,18 +9,10 @@ from adventure_allennlp.resources import load_wordnet
 CACHED_WORDS = 50_000
 
 
-def _reopen_files() -> None:
-    """NLTK keeps WordNet's files open. Forked processes would move each other's place in them."""
-    if load_wordnet.cache_info().currsize:
-        load_wordnet()._data_file_map.clear()
-
-
-os.register_at_fork(after_in_child=_reopen_files)
-
-
+@lru_cache(CACHED_WORDS)
 def lemmas(word: str, pos: str) -> list[Any]:
     """A word's senses, commonest first. NLTK's `synsets` would add those of "bos" to "boss"."""
-    return load_wordnet().lemmas(word.replace(" ", "_"), pos)
+    return load_wordnet().exact_lemmas(word.replace(" ", "_"), pos)
 
 
 def spelled(lemma: Any) -> str:

@@ -78,7 +78,7 @@ def test_polarity_of_a_hand_built_parse():
         heads=[3, 3, 3, 3, 3, 3, 7, 5],
         deps=["nsubj", "aux", "neg", "ROOT", "dobj", "prep", "det", "pobj"],
     )
-    marks = polarities(Sentence(doc))
+    marks = polarities(Sentence(doc.text, doc))
     assert [marks[i] for i in (0, 3, 4, 7)] == [UP, DOWN, DOWN, UNCLEAR]
 
 

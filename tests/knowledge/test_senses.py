@@ -1,6 +1,3 @@
-import multiprocessing
-import os
-
 import pytest
 
 from adventure_allennlp.knowledge import everyday, senses, wordnet
@@ -49,13 +46,3 @@ def test_no_two_words_are_listed_as_both_compatible_and_exclusive():
 
     compatible = links(everyday.SYNONYMS, everyday.HYPERNYMS, everyday.HYPONYMS)
     assert not compatible & links(everyday.ANTONYMS, everyday.COHYPONYMS)
-
-
-def test_a_forked_process_does_not_move_our_place_in_wordnet():
-    wordnet.lemmas("dog", "n")
-    descriptor = load_wordnet()._data_file("n").stream.fileno()
-    place = os.lseek(descriptor, 0, os.SEEK_CUR)
-    child = multiprocessing.get_context("fork").Process(target=wordnet.lemmas, args=("zymase", "n"))
-    child.start()
-    child.join()
-    assert (child.exitcode, os.lseek(descriptor, 0, os.SEEK_CUR)) == (0, place)
