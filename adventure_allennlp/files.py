@@ -12,6 +12,7 @@ import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import BinaryIO, TextIO
 
 from adventure_allennlp.errors import InputError
@@ -20,6 +21,7 @@ from adventure_allennlp.public_data.catalogue import dataset_with
 StrPath = str | os.PathLike[str]
 
 MAX_LINE_LENGTH = 1_000_000
+STANDARD_OUTPUT = "-"
 RETROFITTED_VECTORS = "runs/retrofitted.txt"
 
 # Undecodable bytes arrive as lone surrogates. NUL means UTF-16, or a file that is not text.
@@ -93,7 +95,7 @@ def safe_output(path: StrPath | None, inputs: Iterable[StrPath] = ()) -> Iterato
 
     A name that ends in `.gz` is gzipped. `None` and `-` are standard output.
     """
-    if path is None or path == "-":
+    if path is None or path == STANDARD_OUTPUT:
         yield sys.stdout
         sys.stdout.flush()
         return
@@ -119,6 +121,12 @@ def safe_binary_output(path: StrPath, inputs: Iterable[StrPath] = ()) -> Iterato
 @contextmanager
 def draft_of(path: StrPath, inputs: Iterable[StrPath] = ()) -> Iterator[Path]:
     """An empty file beside `path`, which takes its place if the block succeeds."""
+    if path == STANDARD_OUTPUT:
+        with TemporaryDirectory() as folder, open(Path(folder, "draft"), "x+b") as file:
+            yield Path(file.name)
+            sys.stdout.flush()
+            shutil.copyfileobj(file, sys.stdout.buffer)
+        return
     path = Path(path)
     if path.is_dir():
         raise InputError(f"{path} is a folder. Give the name of a file to write.")
@@ -142,6 +150,11 @@ def draft_of(path: StrPath, inputs: Iterable[StrPath] = ()) -> Iterator[Path]:
         draft.replace(target)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def summary_stream(*outputs: StrPath | None) -> TextIO:
+    """Where a command prints for its reader: standard output, unless one of `outputs` has it."""
+    return sys.stderr if STANDARD_OUTPUT in outputs else sys.stdout
 
 
 @contextmanager

@@ -19,7 +19,7 @@ from adventure_allennlp.commands._options import (
     reading_options,
 )
 from adventure_allennlp.errors import InputError
-from adventure_allennlp.files import safe_output
+from adventure_allennlp.files import safe_output, summary_stream
 from adventure_allennlp.pairs import Pair, read_pairs, write_pairs
 
 
@@ -89,15 +89,16 @@ def run(args: argparse.Namespace) -> None:
         if figures:
             figures.write(json.dumps(results, indent=2) + "\n")
 
-    print(_table(results))
+    summary = summary_stream(args.json, args.keep)
+    print(_table(results), file=summary)
     for rule, disagreements in sorted(audit.disagreements.items()):
         for pair, verdict in disagreements:
-            print(f"\n{rule!r}: labelled {pair.label}, judged {verdict}")
-            print(f"  {pair.premise!r}\n  {pair.hypothesis!r}")
+            print(f"\n{rule!r}: labelled {pair.label}, judged {verdict}", file=summary)
+            print(f"  {pair.premise!r}\n  {pair.hypothesis!r}", file=summary)
     if set(results["labels"]) == {"entailment", "neutral"} and not args.two_class:
         print('\nIf "neutral" means "not entailed" here, add --two-class.', file=sys.stderr)
     if args.keep:
-        print(f"\nKept {kept:,} of {results['n']:,} pairs in {args.keep}.", file=sys.stderr)
+        print(f"\nKept {kept:,} of {results['n']:,} pairs.", file=sys.stderr)
 
 
 def _table(results: dict[str, Any]) -> str:

@@ -9,7 +9,7 @@ from typing import Any
 from adventure_allennlp.commands import _allennlp
 from adventure_allennlp.commands._options import add_reading_options, reading_options
 from adventure_allennlp.errors import InputError
-from adventure_allennlp.files import draft_of
+from adventure_allennlp.files import STANDARD_OUTPUT, draft_of
 from adventure_allennlp.pairs import read_pairs
 from adventure_allennlp.pairs.writing import pair_to_record
 
@@ -45,7 +45,7 @@ def _predict(options: argparse.Namespace, output: Path | None) -> None:
         options.input_file,
         output,
         options.batch_size,
-        print_to_console=not options.silent,
+        print_to_console=not options.silent and options.output_file != STANDARD_OUTPUT,
         has_dataset_reader=options.use_dataset_reader,
         multitask_head=options.multitask_head,
     )

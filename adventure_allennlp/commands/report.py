@@ -17,7 +17,7 @@ from adventure_allennlp.commands._options import add_reading_options, reading_op
 from adventure_allennlp.errors import InputError
 from adventure_allennlp.evaluation.report.known_sets import read_known_sets
 from adventure_allennlp.evaluation.sets import PairSet, SetFile
-from adventure_allennlp.files import missing_file, safe_output
+from adventure_allennlp.files import STANDARD_OUTPUT, missing_file, safe_output, summary_stream
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -88,8 +88,8 @@ def run(args: argparse.Namespace) -> None:
             page.write(render_page(findings))
         if figures:
             figures.write(json.dumps(findings.scores, indent=2, ensure_ascii=False) + "\n")
-    print(render_text(findings), flush=True)
-    if written := [path for path in (args.output, args.json) if path]:
+    print(render_text(findings), file=summary_stream(args.output, args.json), flush=True)
+    if written := [path for path in (args.output, args.json) if path and path != STANDARD_OUTPUT]:
         print(f"Wrote {' and '.join(written)}.", file=sys.stderr)
 
 

@@ -151,3 +151,12 @@ def test_mistakes_with_files(adventure, tiny_archive, spreadsheet, tmp_path, com
     result = adventure(command, tiny_archive, spreadsheet, "--output-file", spreadsheet)
     assert_refused(result, "also an input")
     assert spreadsheet.read_text(encoding="cp1252") == SPREADSHEET
+
+
+@pytest.mark.parametrize(("command", "key"), [("predict", "label"), ("evaluate", "accuracy")])
+def test_a_dash_has_standard_output_to_itself(adventure, tiny_archive, pair_file, command, key):
+    pairs = pair_file([("A dog runs.", "It moves.", "entailment")])
+    status, output, _ = adventure(command, tiny_archive, pairs, "--output-file", "-")
+    assert status == 0
+    assert key in json.loads(output)
+    assert not Path("-").exists()

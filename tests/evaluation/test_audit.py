@@ -109,3 +109,12 @@ def test_not_entailment_agrees_with_either_other_verdict():
     audit = Audit(lambda pairs: [N, C, E], two_class=False)
     pairs = [Pair(text, "h", Label.NOT_ENTAILMENT) for text in "abc"]
     assert list(audit.agreed(pairs, examples=1)) == pairs[:2]
+
+
+@pytest.mark.parametrize("option", ["--json", "--keep"])
+def test_a_dash_has_standard_output_to_itself(judge, file, capsys, option):
+    folder = judge("entailment", "neutral", "contradiction")
+    assert main(["audit", file, "--judge", folder, option, "-"]) == 0
+    output, errors = capsys.readouterr()
+    assert {"agreement", "sentence1"} & set(json.loads(output))
+    assert "all labels" in errors and "judged entailment" in errors

@@ -86,3 +86,12 @@ def test_a_mistake_gets_a_message_and_loses_nothing(report, capsys, line, messag
     assert message in capsys.readouterr().err
     assert Path("out.json").read_text() == "earlier"
     assert Path("test.jsonl").read_bytes() == TEST.read_bytes()
+
+
+def test_a_dash_has_standard_output_to_itself(report, capsys):
+    assert (
+        main(["report", "tiny/model.tar.gz", "--data", "test.jsonl", "--probe", "0", "--json", "-"])
+        == 0
+    )
+    output, errors = capsys.readouterr()
+    assert f"{100 * json.loads(output)['tiny']['test']['accuracy']:.1f}" in errors
