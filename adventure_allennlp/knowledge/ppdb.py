@@ -2,6 +2,7 @@
 
 import logging
 import re
+from unicodedata import normalize
 
 from adventure_allennlp.errors import InputError
 from adventure_allennlp.files import StrPath, read_lines
@@ -28,7 +29,7 @@ def read_ppdb(path: StrPath) -> list[Entry]:
     for number, line in read_lines(path):
         if not line.strip():
             continue
-        fields = [" ".join(field.split()) for field in line.split("|||")]
+        fields = [" ".join(field.split()) for field in normalize("NFC", line).split("|||")]
         if len(fields) not in (5, 6) or not all(fields[:3]):
             raise InputError(
                 f"{path}, line {number}: {line[:80]!r} is not a PPDB rule. Expected `{_LAYOUT}`, "

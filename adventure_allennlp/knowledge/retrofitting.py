@@ -1,6 +1,7 @@
 """Retrofitting word vectors to lexicons (Faruqui et al. 2015)."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from unicodedata import normalize
 
 import numpy as np
 from scipy import sparse
@@ -60,5 +61,5 @@ def file_entries(path: StrPath) -> Iterator[Entry]:
                 f"{path}, line {number}: this is PPDB's own format. Retrofitting takes a word and "
                 "then its neighbours on each line, as in `adventure fetch retrofit-lexicons`."
             )
-        if words := line.split():
+        if words := normalize("NFC", line).split():
             yield words[0], words[1:]

@@ -2,6 +2,7 @@
 
 import logging
 import re
+from unicodedata import normalize
 
 from adventure_allennlp.errors import InputError
 from adventure_allennlp.files import StrPath
@@ -25,7 +26,9 @@ def read_sick_rules(path: StrPath) -> list[Entry]:
                 f"{path}, line {line}: the annotation is {row['annotation']!r}. "
                 "Use 1 for entailment, 0 for neutral or -1 for contradiction."
             )
-        source, target = (_POSITION.sub("", row[side]) for side in ("ruleLhs", "ruleRhs"))
+        source, target = (
+            _POSITION.sub("", normalize("NFC", row[side])) for side in ("ruleLhs", "ruleRhs")
+        )
         if source and target:
             entries.append(Entry(source, target, relation))
         else:

@@ -2,7 +2,12 @@ import numpy as np
 import pytest
 
 from adventure_allennlp.commands import main
-from adventure_allennlp.knowledge.retrofitting import retrofit, word_graph, wordnet_entries
+from adventure_allennlp.knowledge.retrofitting import (
+    file_entries,
+    retrofit,
+    word_graph,
+    wordnet_entries,
+)
 from adventure_allennlp.resources import load_wordnet
 
 # A chain a - b - c, and d on its own.
@@ -70,3 +75,8 @@ def test_the_command_refuses_and_writes_nothing(command, tmp_path, capsys, optio
     assert command(options) == 1
     assert message in capsys.readouterr().err
     assert not (tmp_path / "runs/retrofitted.txt").exists()
+
+
+def test_an_accent_saved_apart_from_its_letter_is_joined_to_it(tmp_path):
+    (tmp_path / "lexicon.txt").write_text("cafe\u0301 bar\n", encoding="utf-8")
+    assert list(file_entries(tmp_path / "lexicon.txt")) == [("café", ["bar"])]

@@ -93,3 +93,14 @@ def test_sound_mode_refuses_a_mined_rule_that_changes_the_word_form(file):
     path = file("[VBG] ||| singing ||| sing ||| ||| 0-0\n")
     assert Augmenter(build_rules("ppdb", "paper", path), mode="paper")("He is singing.")
     assert not Augmenter(build_rules("ppdb", "sound", path))("He is singing.")
+
+
+@pytest.mark.parametrize(
+    ("read", "text"),
+    [
+        (read_ppdb, "[NN] ||| {} ||| bar ||| p=1 ||| 0-0\n"),
+        (read_sick_rules, SICK_HEADER + "1\t{}-2\tbar-2\n"),
+    ],
+)
+def test_an_accent_saved_apart_from_its_letter_is_joined_to_it(file, read, text):
+    assert read(file(text.format("cafe\u0301")))[0].source == "café"
