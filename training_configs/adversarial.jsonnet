@@ -1,7 +1,14 @@
 // `robust`, with learned rule choice, and copying generators trained on per-example rewards.
 local words = import 'lib/words.libsonnet';
 
-local generator = { hidden_dim: 128, copy: true, temperature: 0.5, drop_degenerate: true, passes: 3 };
+local generator = {
+  hidden_dim: 128,
+  copy: true,
+  warm_up_passes: 3,
+  temperature: 0.5,
+  drop_degenerate: true,
+  attempts: 6,
+};
 
 (import 'robust.jsonnet') + {
   adventure:: {

@@ -119,6 +119,8 @@ class AdventureCallback(TrainerCallback):
     ) -> None:
         if epoch < self._pretraining_epochs:
             for label, generator in self.adversary.generators.items():
+                if epoch == 0:
+                    generator.warm_up(self._reseed(f"warm up {label}"))
                 generator.pretrain(self._reseed(f"pretrain {label} {epoch}"))
         log, self._log = self._log, EpochLog()
         metrics["pretraining"] = epoch < self._pretraining_epochs

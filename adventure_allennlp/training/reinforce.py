@@ -54,7 +54,7 @@ class Reinforce(Registrable):
         rewards: torch.Tensor,
         originals: Sequence[Pair],
     ) -> torch.Tensor | None:
-        return None if writing is None else -(rewards * generator.log_likelihoods(writing)).mean()
+        raise NotImplementedError
 
 
 @Reinforce.register("batch")
@@ -67,31 +67,43 @@ class BatchReinforce(Reinforce):
     def rewards(self, feedback: Feedback) -> torch.Tensor:
         return torch.full_like(feedback.own, feedback.overall)
 
+    def _loss(
+        self,
+        generator: Generator,
+        writing: Writing | None,
+        rewards: torch.Tensor,
+        originals: Sequence[Pair],
+    ) -> torch.Tensor | None:
+        return None if writing is None else -(rewards * generator.log_likelihoods(writing)).mean()
+
 
 @Reinforce.register("per_example")
 class PerExampleReinforce(Reinforce):
     """Each sentence gets its own loss, less a running mean. Registered as `per_example`.
 
-    The easy way to raise that loss is to write a sentence of another label. So the reward peaks
-    at `max_reward` and falls to nothing at twice that loss, dropped output earns nothing, and the
-    generator keeps learning the batch's real hypotheses, with `likelihood_weight`.
+    The easy way to raise that loss is to write a sentence of another label. So the reward stops at
+    `max_reward`, dropped output earns nothing, and the generator keeps learning the batch's real
+    hypotheses, with `likelihood_weight`. That alone lets every generator settle on one vague
+    sentence, so `drift_weight` charges for leaving the pretrained one (Ziegler et al. 2019).
     """
 
     def __init__(
         self,
         learning_rate: float = 3e-4,
-        max_reward: float = 0.8,
-        likelihood_weight: float = 1.0,
+        max_reward: float = 1.0,
+        likelihood_weight: float = 0.2,
+        drift_weight: float = 1.0,
         baseline_decay: float = 0.9,
     ) -> None:
         super().__init__(learning_rate)
         self._max_reward = max_reward
         self._likelihood_weight = likelihood_weight
+        self._drift_weight = drift_weight
         self._baseline_decay = baseline_decay
         self._baselines: dict[str, float] = {}
 
     def rewards(self, feedback: Feedback) -> torch.Tensor:
-        return torch.minimum(feedback.own, 2 * self._max_reward - feedback.own).clamp_min(0)
+        return feedback.own.clamp_max(self._max_reward)
 
     def state_dict(self) -> dict[str, Any]:
         return {"baselines": dict(self._baselines)}
@@ -106,15 +118,23 @@ class PerExampleReinforce(Reinforce):
         rewards: torch.Tensor,
         originals: Sequence[Pair],
     ) -> torch.Tensor | None:
+        log_likelihoods = None
+        if writing is not None:
+            log_likelihoods = generator.log_likelihoods(writing)
+            drift = log_likelihoods.detach() - generator.pretrained_log_likelihoods(writing)
+            rewards = rewards - self._drift_weight * drift
+        advantages = rewards - self._baseline(generator.name, rewards)
+        if log_likelihoods is None:
+            return None
+        loss = -(advantages * log_likelihoods).mean()
+        likelihood = generator.likelihood_loss(originals) if self._likelihood_weight else None
+        return loss if likelihood is None else loss + self._likelihood_weight * likelihood
+
+    def _baseline(self, name: str, rewards: torch.Tensor) -> float:
+        """The running mean before this step, which then takes in every worker's rewards."""
         total, count = summed(rewards.new_tensor([float(rewards.sum()), len(rewards)])).tolist()
         if not count:
-            return None
-        baseline = self._baselines.get(generator.name, total / count)
-        self._baselines[generator.name] = baseline + (1 - self._baseline_decay) * (
-            total / count - baseline
-        )
-        loss = super()._loss(generator, writing, rewards - baseline, originals)
-        if loss is None or not self._likelihood_weight:
-            return loss
-        likelihood = generator.likelihood_loss(originals)
-        return loss if likelihood is None else loss + self._likelihood_weight * likelihood
+            return 0.0
+        baseline = self._baselines.get(name, total / count)
+        self._baselines[name] = baseline + (1 - self._baseline_decay) * (total / count - baseline)
+        return baseline

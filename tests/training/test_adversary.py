@@ -9,7 +9,7 @@ import torch
 
 from adventure_allennlp import Augmenter, Label, Pair, read_pairs
 from adventure_allennlp.training.adversary import Adversary
-from adventure_allennlp.training.generator import Generator, _is_degenerate
+from adventure_allennlp.training.generator import Generator
 from adventure_allennlp.training.generator_vocabulary import GeneratorVocabulary
 from adventure_allennlp.training.reinforce import BatchReinforce, Feedback, PerExampleReinforce
 from adventure_allennlp.training.rule_policy import RulePolicy
@@ -50,28 +50,37 @@ def rewards_against_a_frozen_discriminator(reinforce):
 
 @pytest.mark.parametrize(("learning_rate", "rises"), [(0.002, True), (0.0, False)])
 def test_the_reward_rises_unless_the_learning_rate_is_zero(learning_rate, rises):
-    reinforce = PerExampleReinforce(learning_rate, likelihood_weight=0.1)
+    reinforce = PerExampleReinforce(learning_rate, likelihood_weight=0.1, drift_weight=0.1)
     rewards = rewards_against_a_frozen_discriminator(reinforce)
     gain = rewards[-15:].mean() - rewards[:15].mean()
     assert gain > 0.2 if rises else abs(gain) < 0.12
 
 
-def test_the_default_likelihood_term_lets_the_reward_rise_only_part_of_the_way():
+@pytest.mark.parametrize("guard", ["likelihood_weight", "drift_weight"])
+def test_each_guard_lets_the_reward_rise_only_part_of_the_way(guard):
+    unguarded = {"learning_rate": 0.002, "likelihood_weight": 0.0, "drift_weight": 0.0}
     frozen, held, free = (
         rewards_against_a_frozen_discriminator(PerExampleReinforce(**options))[-30:].mean()
-        for options in (
-            {"learning_rate": 0.0},
-            {"learning_rate": 0.002},
-            {"learning_rate": 0.002, "likelihood_weight": 0.0},
-        )
+        for options in ({"learning_rate": 0.0}, unguarded | {guard: 1.0}, unguarded)
     )
     assert frozen + 0.05 < held < free - 0.15
 
 
-def test_a_confident_mistake_earns_nothing():
-    losses = torch.tensor([0.0, 0.5, 1.0, 1.5, 2.0, 9.0])
+def test_the_reward_is_capped():
+    losses = torch.tensor([0.0, 0.5, 1.0, 9.0])
     rewards = PerExampleReinforce(max_reward=1.0).rewards(Feedback(losses, overall=1.0))
-    assert rewards.tolist() == [0, 0.5, 1, 0.5, 0, 0]
+    assert rewards.tolist() == [0, 0.5, 1, 1]
+
+
+def test_drift_is_measured_from_the_end_of_pretraining_also_after_a_recovery():
+    generator = pretrained(passes=5, temperature=0.5)
+    writing = generator.write(PAIRS)
+    before = generator.log_likelihoods(writing).detach()
+    BatchReinforce(0.01).update(generator, writing, torch.ones(len(PAIRS)), PAIRS)
+    recovered = pretrained(passes=0, temperature=0.5)
+    recovered.load_state_dict(generator.state_dict())
+    assert torch.allclose(recovered.pretrained_log_likelihoods(writing), before, atol=1e-4)
+    assert not torch.allclose(recovered.log_likelihoods(writing), before, atol=0.01)
 
 
 def test_the_papers_update_ascends_the_batchs_loss():
@@ -114,17 +123,35 @@ def test_a_copy_of_the_premise_is_dropped():
     assert generator._pair(PAIRS[0], generator._vocabulary.ids("a cat runs")) is not None
 
 
-@pytest.mark.parametrize(
-    ("text", "degenerate"),
-    [
-        ("a dog", True),
-        ("a dog dog runs", True),
-        ("a dog is a dog is", True),
-        ("a dog sees a dog", False),
-    ],
-)
-def test_degenerate_output(text, degenerate):
-    assert _is_degenerate(text.split()) == degenerate
+@pytest.mark.parametrize("label", Label)
+def test_only_an_entailment_may_add_nothing_to_its_premise(label):
+    vocabulary = GeneratorVocabulary(PAIRS)
+    generator = Generator(label, PAIRS, vocabulary, CPU, drop_degenerate=True)
+    [ids] = vocabulary.encode(["The dog runs."]).tolist()
+    assert (generator._pair(PAIRS[0], ids) is not None) == (label == Label.ENTAILMENT)
+
+
+def test_more_attempts_fill_the_places_of_dropped_output():
+    options = {"passes": 8, "temperature": 1.0, "drop_degenerate": True}
+    once = pretrained(**options).write(PAIRS * 4)
+    generator = pretrained(**options, attempts=6)
+    often = generator.write(PAIRS * 4)
+    assert often.pairs.count(None) < once.pairs.count(None) / 2
+    # REINFORCE must reward the attempt that was kept.
+    for pair, ids in zip(often.pairs, often.hypotheses.tolist(), strict=True):
+        assert pair is None or pair.hypothesis == generator._vocabulary.decode(ids)
+
+
+def test_warming_up_learns_from_the_pairs_of_other_labels():
+    nouns = [f"thing{n}" for n in range(40)]
+    others = [Pair(f"A {noun} runs.", f"The {noun} moves.", Label.ENTAILMENT) for noun in nouns]
+    own = [Pair(p.premise, p.hypothesis, Label.NEUTRAL) for p in others[:3]]
+    pairs = others[3:] + own[1:]
+    torch.manual_seed(0)
+    options = {"hidden_dim": 24, "copy": True, "learning_rate": 0.02, "warm_up_passes": 40}
+    generator = Generator(Label.NEUTRAL, pairs, GeneratorVocabulary(others), CPU, **options)
+    generator.warm_up(random.Random(0))
+    assert generator.write(own[:1]).pairs == own[:1]
 
 
 @pytest.mark.parametrize("weak_spot", ["negate", "wordnet"])
