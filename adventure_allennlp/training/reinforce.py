@@ -92,7 +92,7 @@ class PerExampleReinforce(Reinforce):
         learning_rate: float = 3e-4,
         max_reward: float = 1.0,
         likelihood_weight: float = 0.2,
-        drift_weight: float = 1.0,
+        drift_weight: float = 1.5,
         baseline_decay: float = 0.9,
     ) -> None:
         super().__init__(learning_rate)
