@@ -158,6 +158,7 @@ def speaks_of(sentence: str, subject: str) -> bool:
     "A tall man is not running" still says that there is a tall man, and "A woman is not running"
     says nothing about a man.
     """
-    wanted = set(_WORD.findall(subject.lower())) - _SAYS_NOTHING
+    wanted = [word for word in _WORD.findall(subject.lower()) if word not in _SAYS_NOTHING]
     words = _WORD.findall(sentence.lower())
-    return wanted <= set(words[: len(wanted) + 4]) and _DENIALS.isdisjoint(words)
+    opening = iter(words[: len(wanted) + 4])  # Each search goes on from the last, so order counts.
+    return all(word in opening for word in wanted) and _DENIALS.isdisjoint(words)

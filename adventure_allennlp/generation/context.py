@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from adventure_allennlp.generation.sentence import Sentence, Word
 from adventure_allennlp.knowledge import senses
-from adventure_allennlp.knowledge.everyday import FLEXIBLE_NOUNS, MASS_NOUNS, word_set
+from adventure_allennlp.knowledge.everyday import FLEXIBLE_NOUNS, MASS_NOUNS, NEVER_AFTER, word_set
 
 # A toy gun is no gun, and a former mayor no mayor.
 PRIVATIVE = word_set("""
@@ -14,6 +14,16 @@ PRIVATIVE = word_set("""
     pretend stuffed supposed toy virtual would-be
 """)
 YOUNG_PEOPLE = word_set("baby boy child girl infant kid teen teenager toddler youngster")
+# Verbs that need no more words.
+COMPLETE_VERBS = word_set("""
+    cook dance eat fish jog jump laugh perform play pose read relax rest run sing sit skate ski
+    sleep smile stand surf swim talk wait walk work
+""")
+_BALLS = word_set("baseball basketball football volleyball")
+_PATHS = word_set("across along away down into onto past through to toward towards up")
+_POSTURES = word_set("sit sleep stand")
+# Nobody has one of these, or works as one.
+_PLAIN_PEOPLE = word_set("adult gentleman guy individual lady man person woman")
 _ARGUMENTS = word_set("ROOT appos attr conj dative dobj nsubj nsubjpass pobj poss")
 _AUXILIARIES = ("aux", "auxpass")
 
@@ -43,13 +53,26 @@ def _keys(sentence: Sentence, word: Word) -> tuple[str, ...]:
             return ()
         if word.tag == "VBN" or word.child("xcomp", "ccomp", "acomp", "oprd", "dative"):
             return ("verb",)
-        return ("transitive" if word.child("dobj") else "intransitive",)
+        if word.child("dobj"):
+            return ("transitive",)
+        return () if _is_figurative(word) else ("intransitive",)
     if word.pos == "r":
         return ("adverb",)
     noun = word.head if word.dep == "amod" else word.head.child("nsubj")
     if word.dep not in ("amod", "acomp") or noun is None or _in_compound(sentence, word):
         return ()
+    if word.child("prep", "npadvmod"):  # "full of", "six feet tall"
+        return ()
     return ("adjective", "animate" if senses.is_animate(noun.lemma) else "inanimate")
+
+
+def _is_figurative(verb: Word) -> bool:
+    """Whether a thing is said to do what people do: a creek that runs is not sprinting."""
+    subject = verb.head if verb.dep == "acl" else verb.child("nsubj")
+    if subject is None or verb.lemma not in COMPLETE_VERBS:
+        return False
+    physical = senses.is_a(subject.lemma, "physical_entity.n.01")
+    return physical and not senses.is_animate(subject.lemma)
 
 
 def _is_free_noun(sentence: Sentence, noun: Word) -> bool:
@@ -57,6 +80,10 @@ def _is_free_noun(sentence: Sentence, noun: Word) -> bool:
         return False
     if any(c.dep in ("compound", "nmod") or c.lower in PRIVATIVE for c in noun.children):
         return False
+    if noun.lemma in _BALLS and (noun.tag == "NNS" or noun.child("det", "poss")):
+        return False  # "a baseball" is no sport.
+    if noun.child("nummod") and senses.is_a(noun.lemma, "measure.n.02"):
+        return False  # "two days" holds two nights.
     if noun.dep == "pobj" and noun.tag == "NN" and not noun.child("det", "poss", "nummod"):
         # "in front", "on stage" and "at night" are idioms.
         return noun.lower in MASS_NOUNS or noun.lower in FLEXIBLE_NOUNS
@@ -68,7 +95,20 @@ def _in_compound(sentence: Sentence, first: Word) -> bool:
     if first.i + 1 == len(sentence.words) or not first.pos:
         return False
     second = sentence.words[first.i + 1].lemma
+    if first.dep == "amod" and first.head.i == first.i + 2:  # "red blood cell"
+        second_part = f"{second} {first.head.lemma}"
+        if senses.is_compound(first.lower, second_part):
+            return True
     return senses.is_compound(first.lower, second) and not senses.is_a(second, "person.n.01")
+
+
+def fits(sentence: Sentence, word: Word, lemma: str) -> bool:
+    """Whether the words round `word` would suit `lemma`: not "in a beach", nor "their person"."""
+    if word.pos == "v":
+        return not (lemma in _POSTURES and sentence.after(word) in _PATHS)
+    if word.dep == "pobj" and lemma in NEVER_AFTER.get(word.head.lower, ()):
+        return False
+    return not (lemma in _PLAIN_PEOPLE and (word.child("poss") or word.head.lower == "as"))
 
 
 def some(options: Sequence[str], count: int, sentence: Sentence) -> Sequence[str]:

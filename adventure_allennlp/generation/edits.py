@@ -98,7 +98,7 @@ def _with_article(before: str, new: str) -> str:
     if old[0] == "A":
         if new.isupper() and before.isupper():
             article = article.upper()
-        elif _SENTENCE_START.search(rest):
+        elif old != "A" or _SENTENCE_START.search(rest):
             article = article.capitalize()
         else:
             return before  # As in "vitamin A".

@@ -10,7 +10,8 @@ from adventure_allennlp.knowledge.wordnet import CACHED_WORDS
 
 _INFLECTED = {"NNS": "NOUN", "VBD": "VERB", "VBG": "VERB", "VBN": "VERB", "VBZ": "VERB"}
 _LEMMAS = {"people": "person", "men": "man", "'s": "be", "'re": "be", "'m": "be", "are": "be"}
-_PLURALS = {"person": "people", "fish": "fish", "human": "humans", "cactus": "cacti"}
+_PLURALS = {"person": "people", "fish": "fish", "cactus": "cacti"}
+_PLURALS |= {noun: f"{noun}s" for noun in ("bramble", "casino", "human", "salami")}
 # Spelled with a vowel and spoken with a consonant, and the other way round.
 _TAKES_A = re.compile(r"eu|ewe|onc?e\b|uni(?![mn]|d[el])|u[bfklrstv][aeiou]|ukr|u\b", re.I)
 _TAKES_AN = re.compile(r"[aeiou]|heir|hono|honest|hour|8|1[18](?!\d)|[fhlmnrsx]\b", re.I)

@@ -71,6 +71,9 @@ def polarities(sentence: Sentence) -> list[Polarity]:
             target = subject.head.child("dobj", "attr")
             for word in set(subject.head.subtree()) - set(reach(target) if target else ()):
                 marks[word.i] = UNCLEAR
+    for word in filter(_names_kind, words):
+        for part in word.subtree():
+            marks[part.i] = UNCLEAR
     for operator in operators:
         affected, downward = _scope(sentence, operator)
         for word in affected:
@@ -104,6 +107,8 @@ def _operators(sentence: Sentence) -> list[Word] | None:
     for word in sentence.words:
         if word.tag in ("JJS", "RBS") or (word.pos == "v" and word.lemma in _OPAQUE_VERBS):
             return None
+        if word.lower == "as" and word.dep == "advmod":  # "as tall as a horse"
+            return None
         if word.lower in _OPERATORS and not (
             (word.lower, sentence.after(word)) == ("each", "other")
             or (sentence.before(word), word.lower) == ("a", "few")
@@ -133,6 +138,16 @@ def _scope(sentence: Sentence, operator: Word) -> tuple[list[Word], list[Word]]:
         if noun.dep in ("dobj", "pobj", "attr"):
             return words[min(noun.head.i, operator.i) :], list(reach(noun))
     return words, []
+
+
+def _names_kind(noun: Word) -> bool:
+    """Whether a bare plural says where a law holds: "In dogs, the heart beats fast"."""
+    if noun.tag != "NNS" or noun.dep != "pobj" or noun.child("det", "poss", "nummod"):
+        return False
+    preposition = noun.head
+    *_, root = noun.ancestors()
+    opens = preposition.head is root and preposition.i < root.i
+    return root.tag in ("VBZ", "VBP") and (opens or preposition.lower in ("among", "for"))
 
 
 def _is_generic(subject: Word) -> bool:

@@ -3,9 +3,12 @@
 How often a word has each sense comes from the SemCor counts in WordNet, or from `everyday.SENSES`.
 """
 
+from collections.abc import Iterator
 from functools import cache, lru_cache
+from itertools import islice
 from typing import Any
 
+from more_itertools import ilen
 from wordfreq import zipf_frequency
 
 from adventure_allennlp.knowledge import everyday
@@ -19,6 +22,8 @@ _SURE = 0.75  # The share of a word's uses that a link must hold for.
 _FAMILIAR = 3.0  # On the Zipf scale: once in a million words.
 _FAMILIAR_KIND = 2.5  # Kinds of things, such as "poodle", are known though seldom written.
 _MIN_DEPTH = 5  # Nearer to WordNet's root lie "object" and "substance".
+# With fewer familiar kinds, they are often near synonyms of the category: a banner is a flag.
+_MIN_KINDS = 8
 _NOT_QUALITIES = everyday.word_set("back few front like many pro top")
 _CONCRETE = frozenset(
     f"noun.{name}"
@@ -114,45 +119,54 @@ def synonyms(noun: str) -> tuple[str, ...]:
 @lru_cache(CACHED_WORDS)
 def hypernyms(noun: str) -> tuple[str, ...]:
     if is_a(noun, "person.n.01"):
-        return () if noun == "person" else ("person",)
+        return ("person",) if _people_agree(noun, "person") else ()
     shares = _usual_shares(noun, "n")
     kinds = {kind for sense in shares for kind in _lineage(sense)} - set(shares)
     return tuple(
         name
         for kind in sorted(kinds)
-        if _is_category(kind) and _share_under(noun, kind) >= _SURE
+        if _is_concrete(kind) and _share_under(noun, kind) >= _SURE
         for name in _names(kind)[:1]
-        if _people_agree(noun, name)
+        if _is_wide(kind) and _people_agree(noun, name)
     )
 
 
 def _people_agree(noun: str, category: str) -> bool:
-    """To WordNet a drink is food."""
+    """To WordNet a drink is food, and a garment is only one kind of clothing."""
+    if any({noun, category} <= group for group in everyday.NEAR_SYNONYMS):
+        return False
     return category != "food" or not is_a(noun, "beverage.n.01")
 
 
 @cache
-def _is_category(sense: Synset) -> bool:
+def _is_concrete(sense: Synset) -> bool:
     basic = sense.name() in ("animal.n.01", "plant.n.02", "food.n.01")
     return basic or (sense.lexname() in _CONCRETE and sense.max_depth() >= _MIN_DEPTH)
+
+
+def _kinds(sense: Synset) -> Iterator[str]:
+    """The familiar words that nearly always name a kind of this."""
+    for name in sorted(load_wordnet().names_under(sense) - set(sense.lemma_names())):
+        if _is_familiar(name, _FAMILIAR_KIND) and _share_under(name, sense) >= _SURE:
+            yield name
+
+
+@cache
+def _is_wide(sense: Synset) -> bool:
+    return ilen(islice(_kinds(sense), _MIN_KINDS)) == _MIN_KINDS
 
 
 @lru_cache(CACHED_WORDS)
 def hyponyms(noun: str) -> tuple[str, ...]:
     sense = usual_sense(noun, "n")
-    if sense is None or noun in everyday.UNWANTED or not _is_category(sense):
+    if sense is None or noun in everyday.UNWANTED or not _is_concrete(sense):
         return ()
     if is_a(noun, "person.n.01") or noun not in (*sense.lemma_names(), "bike"):
         return ()
-    names = load_wordnet().names_under(sense)
     return tuple(
         name
-        for name in sorted(names - set(sense.lemma_names()))
-        if _is_familiar(name, _FAMILIAR_KIND)
-        and _share_under(name, sense) >= _SURE
-        and _is_mostly(name, "n")
-        and _is_common_noun(name)
-        and _people_agree(name, noun)
+        for name in (_kinds(sense) if _is_wide(sense) else ())
+        if _is_mostly(name, "n") and _is_common_noun(name) and _people_agree(name, noun)
     )
 
 

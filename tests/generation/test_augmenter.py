@@ -16,6 +16,7 @@ from adventure_allennlp.knowledge.relation import Relation
 E, N, C = LABELS = Label.ENTAILMENT, Label.NEUTRAL, Label.CONTRADICTION
 ROOT = Path(__file__).parents[2]
 PAIRS = list(read_pairs(ROOT / "fixtures/demo/train.jsonl"))[:128]
+BOTH_NEGATED = ("under_negation", "outside_negation")
 BATCH = [Pair(f"p{i}", f"h{i}", label) for i, label in enumerate([E] * 30 + [N] * 18 + [C] * 12)]
 
 
@@ -131,7 +132,7 @@ def test_only_the_edit_and_its_article_change(augmenter, seed):
         old, new = map(plain, pair.edit)
         places = [i for i in range(len(premise) + 1) if premise.startswith(old, i)]
         assert hypothesis in [premise[:i] + new + premise[i + len(old) :] for i in places], pair
-        if pair.rule != "under_negation":
+        if pair.rule not in BOTH_NEGATED:
             assert sentences[pair.line - 1] in (pair.premise, pair.hypothesis)
 
 
@@ -157,7 +158,7 @@ def test_limit_gives_that_many_rewrites(augmenter):
     sentence = "An old man is holding a red cup."
     pairs = augmenter(sentence, limit=5)
     assert len(pairs) == 5
-    assert all(pair.premise == sentence or pair.rule == "under_negation" for pair in pairs)
+    assert all(pair.premise == sentence or pair.rule in BOTH_NEGATED for pair in pairs)
 
 
 def test_a_very_long_text_is_left_alone_and_reported(caplog):

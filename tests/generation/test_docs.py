@@ -20,7 +20,8 @@ def test_every_rule_has_an_example():
 
 @pytest.mark.parametrize(("rule", "premise", "hypothesis", "label"), EXAMPLES)
 def test_example(rule, premise, hypothesis, label):
-    sentence = premise.replace(" not", "") if rule == "under_negation" else premise
+    negates_both = rule in ("under_negation", "outside_negation")
+    sentence = premise.replace(" not", "") if negates_both else premise
     assert Pair(premise, hypothesis, Label(label)) in Augmenter([rule])(sentence)
 
 

@@ -97,7 +97,7 @@ def test_polarity_of_a_hand_built_parse():
         ("negate", "A dog is running.", "No dog is running.", C),
         ("negate_related", "The towel is wet.", "The towel is not dry.", E),
         ("negate_related", "The man owns a dog.", "The man does not own an animal.", C),
-        ("negate_related", "The man owns a coat.", "The man does not own a blazer.", N),
+        ("negate_related", "The man owns a coat.", "The man does not own a parka.", N),
         ("drop_modifier", "An old man is singing.", "A man is singing.", E),
         ("drop_modifier", "No old man is singing.", "No man is singing.", N),
         ("drop_modifier", "A man in a hat is singing.", "A man is singing.", E),

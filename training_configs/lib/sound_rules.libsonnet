@@ -1,7 +1,8 @@
 // Add this to a config for every sound rule that needs no file. See docs/rules.md.
 local rules = [
   'synonym', 'hypernym', 'hyponym', 'antonym', 'cohyponym', 'number',
-  'negate', 'under_negation', 'negate_related',
+  'negate', 'under_negation', 'outside_negation',
+  'negate_related', 'negate_unrelated', 'negated_modifier',
   'drop_modifier', 'add_modifier', 'move_adjective',
   'swap', 'swap_preposition', 'reorder', 'passive',
 ];

@@ -5,7 +5,7 @@ from functools import partial
 
 from adventure_allennlp.errors import InputError
 from adventure_allennlp.files import StrPath
-from adventure_allennlp.generation.rules import modifiers, negation, order, words
+from adventure_allennlp.generation.rules import modifiers, negation, order, unsettled, words
 from adventure_allennlp.generation.rules.checked import (
     CheckedTableRule,
     if_confirmed,
@@ -38,7 +38,8 @@ _BUILT_IN: dict[str, dict[str, Callable[[], Rule]]] = {
         rule.name: rule
         for rule in (
             *(words.Synonym, words.Hypernym, words.Hyponym, words.Antonym, words.Cohyponym),
-            *(Number, negation.SoundNegate, negation.UnderNegation, negation.NegateRelated),
+            *(Number, negation.SoundNegate, negation.UnderNegation, negation.OutsideNegation),
+            *(negation.NegateRelated, unsettled.NegateUnrelated, unsettled.NegatedModifier),
             *(modifiers.DropModifier, modifiers.AddModifier, modifiers.MoveAdjective),
             *(order.Swap, order.SwapPreposition, order.Reorder, order.Passive),
         )

@@ -3,7 +3,13 @@
 from collections.abc import Iterator
 from functools import lru_cache
 
-from adventure_allennlp.generation.context import PRIVATIVE, YOUNG_PEOPLE, free_words, some
+from adventure_allennlp.generation.context import (
+    COMPLETE_VERBS,
+    PRIVATIVE,
+    YOUNG_PEOPLE,
+    free_words,
+    some,
+)
 from adventure_allennlp.generation.edits import Change, Edit, combine
 from adventure_allennlp.generation.polarity import is_plain, project
 from adventure_allennlp.generation.rules.rule import Rule
@@ -18,6 +24,8 @@ _NEEDED = PRIVATIVE | word_set("""
     certain different few first good great half last main many more much multiple next
     numerous opposite other own same second several similar single such third various whole
 """)
+# The noun for a person may settle these.
+_AGE_OR_SEX = word_set("adolescent adult bearded female grown little male pregnant small teenage")
 _SHADES = word_set("all bright dark light neon pale")
 _NEEDS_ADJECTIVE = word_set("arm color eye face hair leg one size skin sleeve")
 _MANNER = word_set("""
@@ -25,11 +33,7 @@ _MANNER = word_set("""
     intently joyfully loudly patiently peacefully playfully proudly quickly quietly sadly slowly
 """)
 _PLACES = word_set("across along at behind beside during in inside near on outside through under")
-# Verbs that need no more words, and verbs that need a place after their object.
-_COMPLETE = word_set("""
-    cook dance eat fish jog jump laugh perform play pose read relax rest run sing sit skate ski
-    sleep smile stand surf swim talk wait walk work
-""")
+# Verbs that need a place after their object.
 _NEEDS_PLACE = word_set("get have keep lay lean leave place put rest set spend stick take")
 
 
@@ -41,6 +45,8 @@ def dropped_adjectives(sentence: Sentence) -> dict[Word, Change]:
             continue
         if word.head.pos != "n" or word.head.i < word.i or word.head.lemma in _NEEDS_ADJECTIVE:
             continue
+        if _is_expected(word.lower, word.head):
+            continue
         following = sentence.words[word.i + 1]
         # In "dark blue shirt" and "big, red ball" the adjective is tied to what is beside it.
         if following.pos == "n" and sentence.before(word) not in (",", "and", "or", "very"):
@@ -48,6 +54,10 @@ def dropped_adjectives(sentence: Sentence) -> dict[Word, Change]:
             if not (word.i and previous.lower in _SHADES):
                 found[word] = (word.start, following.end, following.text)
     return found
+
+
+def _is_expected(adjective: str, noun: Word) -> bool:
+    return noun.lemma in everyday.EXPECTED.get(adjective, ())
 
 
 class DropModifier(Rule):
@@ -83,7 +93,7 @@ def _optional_phrase(sentence: Sentence, preposition: Word) -> Word | None:
     verb = head.head if head.dep == "dobj" else head
     if verb.pos != "v" or verb.lemma in _NEEDS_PLACE:
         return None
-    return last if verb.lemma in _COMPLETE or verb.child("dobj") else None
+    return last if verb.lemma in COMPLETE_VERBS or verb.child("dobj") else None
 
 
 @lru_cache(CACHED_WORDS)
@@ -109,7 +119,11 @@ def _added(sentence: Sentence, adjective: str, noun: Word) -> Change:
 
 
 def _suits(adjective: str, noun: Word) -> bool:
-    if adjective in ("old", "tall") and noun.lemma in YOUNG_PEOPLE:
+    if adjective in ("elderly", "old", "tall") and noun.lemma in YOUNG_PEOPLE:
+        return False
+    if adjective in ("large", "small") and noun.lemma in everyday.MASS_NOUNS:
+        return False
+    if _is_expected(adjective, noun):
         return False
     person = senses.is_a(noun.lemma, "person.n.01")
     return person or not senses.is_compound(adjective, noun.lemma)
@@ -151,4 +165,8 @@ class MoveAdjective(Rule):
 def _could_describe(adjective: Word, noun: Word) -> bool:
     suitable = _adjectives_for(noun.lemma)
     is_colour = "red" in everyday.COHYPONYMS.get(("adjective", adjective.lower), ())
+    if is_colour and senses.is_a(adjective.head.lemma, "person.n.01"):
+        return False  # "black" and "white" are no colours of people.
+    if all(senses.is_a(word.lemma, "person.n.01") for word in (adjective.head, noun)):
+        return adjective.lower not in _AGE_OR_SEX
     return adjective.lower in suitable or (is_colour and "blue" in suitable)

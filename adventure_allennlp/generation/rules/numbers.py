@@ -43,6 +43,8 @@ class Number(Rule):
                 continue  # "a second man" is just another man.
             span = word.start, word.end
             yield Edit(*span, spelled[series.index(word.lower)], Relation.EQUIVALENT)
+            if sentence.before(word) == "within" or word.head.child("appos"):
+                continue  # "within two days" is within five, and "a man and a woman" are two.
             others = [other for other in series if other not in sentence.vocabulary]
             for other in some(others, 3, sentence):
                 yield Edit(*span, other, Relation.EXCLUSIVE)

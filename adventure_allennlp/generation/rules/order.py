@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from adventure_allennlp.generation.context import YOUNG_PEOPLE
+from adventure_allennlp.generation.context import COMPLETE_VERBS, YOUNG_PEOPLE
 from adventure_allennlp.generation.edits import Change, Edit, combine
 from adventure_allennlp.generation.grammar import inflect
 from adventure_allennlp.generation.polarity import is_plain
@@ -30,6 +30,7 @@ _POSTURES = word_set("be kneel lay lie rest sit sleep stand")
 _ABOVE_OR_BELOW = word_set("above atop below beneath inside on on_top_of under underneath")
 _MUTUAL_PLACES = word_set("beside close_to near next_to opposite")
 _SETTINGS = word_set("at during in inside near on outside under")
+_AIMED = word_set("aim bark gaze glance grin laugh look point shout smile stare throw wave yell")
 _BACK_REFERENCES = word_set("""
     another each he her herself him himself his it its itself one other she their them themselves
     they
@@ -202,7 +203,8 @@ def _conjuncts(sentence: Sentence) -> Iterator[Edit]:
         if second.i == first.i + 2 and first.tag == second.tag and first.pos in ("a", "n"):
             # "black and white", "a man and woman"; but not "young men and women".
             outside = {"cc", "conj", "det"}
-            if not second.children and all(child.dep in outside for child in first.children):
+            alone = not second.children and all(child.dep in outside for child in first.children)
+            if alone and sentence.stands_alone(first, second) and not _runs_on(sentence, second):
                 text = f"{second.text} and {sentence.phrase(first)}"
                 yield Edit(first.start, second.end, text, Relation.EQUIVALENT)
             continue
@@ -213,6 +215,11 @@ def _conjuncts(sentence: Sentence) -> Iterator[Edit]:
             continue  # It may belong to the second alone, whatever the parse says.
         if {left.first.dep, right.first.dep} <= {"det", "nummod"}:
             yield combine(sentence, Relation.EQUIVALENT, left.becomes(right), right.becomes(left))
+
+
+def _runs_on(sentence: Sentence, word: Word) -> bool:
+    """Whether a noun may open a compound, as "carbon" does in "water and carbon monoxide"."""
+    return word.pos == "n" and any(w.pos == "n" for w in sentence.words[word.i + 1 : word.i + 2])
 
 
 def _symmetric(sentence: Sentence, verb: Word) -> Iterator[Edit]:
@@ -238,8 +245,13 @@ def _fronted(sentence: Sentence, verb: Word) -> Iterator[Edit]:
         ):
             continue
         words = preposition.subtree()
-        # In "looks at a dog" the preposition belongs to the verb.
-        if preposition.lower in ("at", "on") and preposition.i == verb.i + 1:
+        # In "looks at a dog" and "engages in a game" the preposition belongs to the verb.
+        bound = preposition.lower in ("at", "on") or verb.lemma not in COMPLETE_VERBS
+        if bound and preposition.i == verb.i + 1:
+            continue
+        if preposition.lower == "at" and verb.lemma in _AIMED:
+            continue
+        if sentence.words[preposition.i - 1].tag in ("CC", "IN", "RP"):  # "while in a park"
             continue
         if words[0] is not preposition or not preposition.child("pobj"):
             continue
@@ -278,7 +290,9 @@ class Passive(Rule):
             text = f"{patient.text} {be} {being}{inflect(verb.lemma, 'VBN')} by {agent.text}"
             return Edit(subject.first.start, target.noun.end, text, relation)
 
-        yield passive(target, subject, Relation.EQUIVALENT)
+        # In "pushes a child in a stroller", the stroller would change hands.
+        if sentence.after(target.noun) not in ("in", "with"):
+            yield passive(target, subject, Relation.EQUIVALENT)
         reversible = _is_one_way(verb, target.noun) and _alike(subject.noun, target.noun)
         if reversible and _content(subject) != _content(target):
             yield passive(subject, target, Relation.EXCLUSIVE)

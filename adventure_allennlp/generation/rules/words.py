@@ -4,7 +4,7 @@ from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 
-from adventure_allennlp.generation.context import YOUNG_PEOPLE, free_words, some
+from adventure_allennlp.generation.context import YOUNG_PEOPLE, fits, free_words, some
 from adventure_allennlp.generation.edits import Edit, replace
 from adventure_allennlp.generation.polarity import project
 from adventure_allennlp.generation.rules.rule import Rule
@@ -21,6 +21,8 @@ _OPTIONS_PER_WORD = 4
 _PRONOUNS = word_set("he her hers herself him himself his she")
 # A small elephant is not a small animal.
 _SIZES = word_set("big giant huge large little short small tall tiny")
+# Whoever owns or likes a dog may own or like a cat too.
+_OF_SEVERAL = word_set("contain enjoy fear include know like love need own prefer require want")
 
 
 class WordRule(Rule):
@@ -61,7 +63,8 @@ class WordRule(Rule):
         related = _related(type(self), word.lemma, sentence.shared(free_words)[word])
         if not related or not self.applies(sentence, word):
             return ()
-        return some(related, _OPTIONS_PER_WORD, sentence)
+        options = some(related, _OPTIONS_PER_WORD, sentence)
+        return [lemma for lemma in options if fits(sentence, word, lemma)]
 
     @staticmethod
     def from_wordnet(lemma: str, where: str) -> Iterable[str]:
@@ -83,7 +86,7 @@ def _replacements(
     for lemma in options:
         edit = replace(sentence, word, lemma, relation)
         # "A dog chases a cat" does not rule out that a cat chases a cat.
-        if edit and lemma not in sentence.vocabulary and edit.text not in sentence.vocabulary:
+        if edit and sentence.vocabulary.isdisjoint((lemma, edit.text)):
             yield edit
 
 
@@ -91,6 +94,8 @@ def _is_place(sentence: Sentence, words: list[Word], new: str) -> bool:
     """Whether these words are a preposition or adverb, and `new` can be one of the same kind."""
     if words[0].dep not in ("prep", "advmod") or sentence.after(words[-1]) in ("of", "to", "by"):
         return False
+    if sentence.after(words[-1])[:1].isdigit():
+        return False  # "under 5 years"
     if words[-1].child("pobj"):
         return not new.endswith(("doors", "hill", "stairs", "ly"))
     return " " not in new and len(words) == 1 and words[0].dep == "advmod"
@@ -101,8 +106,22 @@ def _is_listed(word: Word) -> bool:
 
 
 def _has_pronoun(sentence: Sentence, word: Word) -> bool:
-    """Whether a "his" or "her" might stop making sense if this word changed."""
+    """Whether a "his" or "her" may refer to this word."""
     return not _PRONOUNS.isdisjoint(sentence.vocabulary) and senses.is_animate(word.lemma)
+
+
+def _excludes_others(sentence: Sentence, word: Word) -> bool:
+    """Whether what the sentence says of this word rules out its rivals."""
+    if _is_listed(word) or not sentence.vocabulary.isdisjoint(("also", "even", "when")):
+        return False
+    if word.pos == "n" and _has_pronoun(sentence, word):
+        return False
+    for part in (word, *word.ancestors()):
+        if part.dep == "dobj" and part.head.lemma in _OF_SEVERAL:
+            return False
+        if part.dep == "prep" and part.head.pos == "a" and part.lower in ("of", "to"):
+            return False  # "afraid of dogs"
+    return True
 
 
 class Synonym(WordRule):
@@ -128,6 +147,9 @@ class Hypernym(WordRule):
         return senses.hypernyms(lemma) if where == "noun" else ()
 
     def applies(self, sentence: Sentence, word: Word) -> bool:
+        # With "her", an adult is sure to be a woman, so that pair would not be neutral.
+        if word.pos == "n" and _has_pronoun(sentence, word):
+            return False
         return not any(child.lower in _SIZES for child in word.children)
 
 
@@ -144,8 +166,7 @@ class Hyponym(Hypernym):
         # An adjective may not suit the new noun: "a young grandfather".
         if word.pos == "n" and senses.is_animate(word.lemma) and word.child("amod"):
             return False
-        general = word.lemma in ("person", "child", "kid", "adult", "parent")
-        return super().applies(sentence, word) and not (general and _has_pronoun(sentence, word))
+        return super().applies(sentence, word)
 
 
 class Cohyponym(WordRule):
@@ -156,7 +177,7 @@ class Cohyponym(WordRule):
     def applies(self, sentence: Sentence, word: Word) -> bool:
         if word.dep == "amod" and senses.is_a(word.head.lemma, "person.n.01"):
             return False  # "black" and "white" are no colours of people.
-        return not (_is_listed(word) or (word.pos == "n" and _has_pronoun(sentence, word)))
+        return _excludes_others(sentence, word)
 
 
 class Antonym(Cohyponym):
@@ -170,4 +191,4 @@ class Antonym(Cohyponym):
     def applies(self, sentence: Sentence, word: Word) -> bool:
         if word.lower in ("little", "small", "young") and word.head.lemma in YOUNG_PEOPLE:
             return False  # There are no elderly boys, and a little one is young, not short.
-        return not (_is_listed(word) or (word.pos == "n" and _has_pronoun(sentence, word)))
+        return _excludes_others(sentence, word)
