@@ -1,6 +1,7 @@
 """Sound rules that replace one word by a related one."""
 
 from abc import abstractmethod
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 
@@ -19,8 +20,8 @@ from adventure_allennlp.resources import load_wordnet
 
 _OPTIONS_PER_WORD = 4
 _PRONOUNS = word_set("he her hers herself him himself his she")
-# A small elephant is not a small animal.
-_SIZES = word_set("big giant huge large little short small tall tiny")
+# A small elephant is not a small animal, nor an older boy an older person.
+_RELATIVE = word_set("big giant huge large little older short small tall tiny young younger")
 # Whoever owns or likes a dog may own or like a cat too.
 _OF_SEVERAL = word_set("contain enjoy fear include know like love need own prefer require want")
 
@@ -105,6 +106,10 @@ def _is_listed(word: Word) -> bool:
     return word.dep == "conj" or word.child("conj") is not None
 
 
+def _mentions(sentence: Sentence) -> Counter[str]:
+    return Counter(word.lemma for word in sentence.words if word.pos == "n")
+
+
 def _has_pronoun(sentence: Sentence, word: Word) -> bool:
     """Whether a "his" or "her" may refer to this word."""
     return not _PRONOUNS.isdisjoint(sentence.vocabulary) and senses.is_animate(word.lemma)
@@ -150,7 +155,11 @@ class Hypernym(WordRule):
         # With "her", an adult is sure to be a woman, so that pair would not be neutral.
         if word.pos == "n" and _has_pronoun(sentence, word):
             return False
-        return not any(child.lower in _SIZES for child in word.children)
+        if word.pos == "n" and _is_listed(word) and senses.is_animate(word.lemma):
+            return False  # "men and people"
+        if word.pos == "n" and sentence.shared(_mentions)[word.lemma] > 1:
+            return False  # The other mention may settle the kind: "Vehicles park by his car".
+        return not any(child.lower in _RELATIVE for child in word.children)
 
 
 class Hyponym(Hypernym):
