@@ -6,17 +6,15 @@ How often a word has each sense comes from the SemCor counts in WordNet, or from
 from collections.abc import Iterator
 from functools import cache, lru_cache
 from itertools import islice
-from typing import Any
 
 from more_itertools import ilen
 from wordfreq import zipf_frequency
 
 from adventure_allennlp.knowledge import everyday
 from adventure_allennlp.knowledge.relation import Relation
-from adventure_allennlp.knowledge.wordnet import CACHED_WORDS, lemmas, spelled
+from adventure_allennlp.knowledge.sense_graph import Sense, named, senses_of, uses
+from adventure_allennlp.knowledge.wordnet import CACHED_WORDS
 from adventure_allennlp.resources import load_wordnet
-
-Synset = Any
 
 _SURE = 0.75  # The share of a word's uses that a link must hold for.
 _FAMILIAR = 3.0  # On the Zipf scale: once in a million words.
@@ -31,40 +29,33 @@ _CONCRETE = frozenset(
 )
 
 
-@cache
-def _counts() -> dict[str, int]:
-    # NLTK's Lemma.count searches this file anew for every sense.
-    with load_wordnet().open("cntlist.rev") as file:
-        return {key: int(count) for key, _, count in map(str.split, file.read().splitlines())}
-
-
 @lru_cache(CACHED_WORDS)
-def _shares(word: str, pos: str) -> dict[Synset, float]:
+def _shares(word: str, pos: str) -> dict[Sense, float]:
     """Each sense's share of the uses of a word. Senses that are names are left out."""
     if pos == "n" and word in everyday.SENSES:
-        return {load_wordnet().synset(everyday.SENSES[word]): 1.0}
-    senses = [lemma for lemma in lemmas(word, pos) if lemma.name().islower()]
-    weights = {lemma.synset(): _counts().get(lemma.key(), 0) + 0.5 for lemma in senses}
-    return {sense: weight / sum(weights.values()) for sense, weight in weights.items()}
+        return {named(everyday.SENSES[word]): 1.0}
+    weights = {s: uses(word, pos, s.offset) + 0.5 for s in senses_of(word, pos) if word in s.words}
+    total = sum(weights.values())
+    return {sense: weight / total for sense, weight in weights.items()}
 
 
-def _usual_shares(word: str, pos: str) -> dict[Synset, float]:
+def _usual_shares(word: str, pos: str) -> dict[Sense, float]:
     return {} if pos == "n" and word in everyday.AMBIGUOUS else _shares(word, pos)
 
 
 @cache
-def _lineage(sense: Synset) -> frozenset[Synset]:
+def _lineage(sense: Sense) -> frozenset[Sense]:
     """A sense and all that are more general."""
     return frozenset([sense]).union(*map(_lineage, sense.hypernyms()))
 
 
-def _share_under(word: str, kind: Synset) -> float:
+def _share_under(word: str, kind: Sense) -> float:
     return sum(
         share for sense, share in _usual_shares(word, "n").items() if kind in _lineage(sense)
     )
 
 
-def usual_sense(word: str, pos: str) -> Synset | None:
+def usual_sense(word: str, pos: str) -> Sense | None:
     """The sense that a word nearly always has, if there is one."""
     return next((s for s, share in _usual_shares(word, pos).items() if share >= _SURE), None)
 
@@ -72,7 +63,7 @@ def usual_sense(word: str, pos: str) -> Synset | None:
 @lru_cache(CACHED_WORDS)
 def is_a(noun: str, kind: str) -> bool:
     """Whether a noun nearly always names a thing of this kind, such as "animal.n.01"."""
-    return _share_under(noun, load_wordnet().synset(kind)) >= _SURE
+    return _share_under(noun, named(kind)) >= _SURE
 
 
 def is_animate(noun: str) -> bool:
@@ -82,7 +73,7 @@ def is_animate(noun: str) -> bool:
 @lru_cache(CACHED_WORDS)
 def is_compound(first: str, second: str) -> bool:
     """Whether two words make one noun, as "hot dog" does."""
-    return bool(lemmas(f"{first} {second}", "n"))
+    return bool(load_wordnet().offsets(f"{first} {second}", "n"))
 
 
 def _is_familiar(word: str, least: float = _FAMILIAR) -> bool:
@@ -92,16 +83,16 @@ def _is_familiar(word: str, least: float = _FAMILIAR) -> bool:
 
 def _is_mostly(word: str, pos: str) -> bool:
     """Whether this is the word's commonest part of speech: "fly" and "rose" are poor nouns."""
-    uses = {p: sum(_counts().get(lemma.key(), 0) for lemma in lemmas(word, p)) for p in "nvar"}
-    return word in everyday.SENSES or uses[pos] == max(uses.values())
+    counts = {p: sum(uses(word, p, at) for at in load_wordnet().offsets(word, p)) for p in "nvar"}
+    return word in everyday.SENSES or counts[pos] == max(counts.values())
 
 
 @cache
-def _names(sense: Synset) -> list[str]:
+def _names(sense: Sense) -> list[str]:
     """The familiar nouns that usually mean this sense."""
     return [
         name
-        for name in map(spelled, sense.lemmas())
+        for name in sense.words
         if _is_familiar(name) and usual_sense(name, "n") == sense and _is_mostly(name, "n")
     ]
 
@@ -109,9 +100,9 @@ def _names(sense: Synset) -> list[str]:
 @lru_cache(CACHED_WORDS)
 def synonyms(noun: str) -> tuple[str, ...]:
     sense = usual_sense(noun, "n")
-    if sense is None or noun not in sense.lemma_names():
+    if sense is None or noun not in sense.words:
         return ()
-    if sense.lexname() not in _CONCRETE or sense.lexname() == "noun.person":
+    if sense.lexname not in _CONCRETE or sense.lexname == "noun.person":
         return ()
     return tuple(name for name in _names(sense) if name != noun)
 
@@ -124,7 +115,7 @@ def hypernyms(noun: str) -> tuple[str, ...]:
     kinds = {kind for sense in shares for kind in _lineage(sense)} - set(shares)
     return tuple(
         name
-        for kind in sorted(kinds)
+        for kind in sorted(kinds, key=lambda kind: kind.offset)
         if _is_concrete(kind) and _share_under(noun, kind) >= _SURE
         for name in _names(kind)[:1]
         if _is_wide(kind) and _people_agree(noun, name)
@@ -139,20 +130,25 @@ def _people_agree(noun: str, category: str) -> bool:
 
 
 @cache
-def _is_concrete(sense: Synset) -> bool:
-    basic = sense.name() in ("animal.n.01", "plant.n.02", "food.n.01")
-    return basic or (sense.lexname() in _CONCRETE and sense.max_depth() >= _MIN_DEPTH)
+def _depth(sense: Sense) -> int:
+    return max((_depth(parent) + 1 for parent in sense.hypernyms()), default=0)
 
 
-def _kinds(sense: Synset) -> Iterator[str]:
+@cache
+def _is_concrete(sense: Sense) -> bool:
+    basic = sense in map(named, ("animal.n.01", "plant.n.02", "food.n.01"))
+    return basic or (sense.lexname in _CONCRETE and _depth(sense) >= _MIN_DEPTH)
+
+
+def _kinds(sense: Sense) -> Iterator[str]:
     """The familiar words that nearly always name a kind of this."""
-    for name in sorted(load_wordnet().names_under(sense) - set(sense.lemma_names())):
+    for name in sorted(sense.names_under() - set(sense.words)):
         if _is_familiar(name, _FAMILIAR_KIND) and _share_under(name, sense) >= _SURE:
             yield name
 
 
 @cache
-def _is_wide(sense: Synset) -> bool:
+def _is_wide(sense: Sense) -> bool:
     return ilen(islice(_kinds(sense), _MIN_KINDS)) == _MIN_KINDS
 
 
@@ -161,7 +157,7 @@ def hyponyms(noun: str) -> tuple[str, ...]:
     sense = usual_sense(noun, "n")
     if sense is None or noun in everyday.UNWANTED or not _is_concrete(sense):
         return ()
-    if is_a(noun, "person.n.01") or noun not in (*sense.lemma_names(), "bike"):
+    if is_a(noun, "person.n.01") or noun not in (*sense.words, "bike"):
         return ()
     return tuple(
         name
@@ -176,21 +172,20 @@ def _is_common_noun(word: str) -> bool:
         return True
     plurals = (f"{word}s", f"{word}es", f"{word[:-1]}ies" if word.endswith("y") else "")
     plural = max(zipf_frequency(form, "en") for form in plurals)
-    named = any(not lemma.name().islower() for lemma in lemmas(word, "n"))
-    return not named and plural > max(zipf_frequency(word, "en") - 0.8, 2)
+    is_name = any(word.title() in s.words or word not in s.words for s in senses_of(word, "n"))
+    return not is_name and plural > max(zipf_frequency(word, "en") - 0.8, 2)
 
 
 @lru_cache(CACHED_WORDS)
 def antonyms(adjective: str) -> tuple[str, ...]:
     sense = usual_sense(adjective, "a") if adjective not in _NOT_QUALITIES else None
     return tuple(
-        other.name()
-        for own in lemmas(adjective, "a")
-        if own.synset() == sense
-        for other in sorted(own.antonyms())
-        if _is_familiar(other.name())
-        and _is_mostly(other.name(), "a")
-        and usual_sense(other.name(), "a") == other.synset()
+        other
+        for own, other, theirs in (sense.antonyms() if sense else ())
+        if own == adjective
+        and _is_familiar(other)
+        and _is_mostly(other, "a")
+        and usual_sense(other, "a") == theirs
     )
 
 
@@ -200,10 +195,10 @@ def linked_share(word: str, other: str, pos: str) -> float | None:
 
     None if WordNet knows of no such link in any sense.
     """
-    theirs = [lemma.synset() for lemma in lemmas(other, pos)]
+    theirs = senses_of(other, pos)
     linked = [
         sense
-        for sense in (lemma.synset() for lemma in lemmas(word, pos))
+        for sense in senses_of(word, pos)
         if any(their in _lineage(sense) or sense in _lineage(their) for their in theirs)
     ]
     return sum(_shares(word, pos).get(sense, 0) for sense in linked) if linked else None
@@ -217,7 +212,7 @@ def confirms(word: str, other: str, pos: str, relation: Relation) -> bool:
         return False
     sense, their = max(ours, key=ours.__getitem__), max(theirs, key=theirs.__getitem__)
     if relation == Relation.EXCLUSIVE:
-        return any(a.synset() == their for lemma in sense.lemmas() for a in lemma.antonyms())
+        return any(opposite == their for _, _, opposite in sense.antonyms())
     if relation == Relation.ENTAILING:
         return sense != their and sense in _lineage(their)
     if relation == Relation.ENTAILED:

@@ -1,37 +1,33 @@
 """NLTK's WordNet reader, less the work that English look-ups do not need."""
 
-import re
+from collections.abc import Sequence
 from io import BytesIO, TextIOWrapper
 
-from nltk.corpus.reader.wordnet import ADJ, ADJ_SAT, NOUN, Lemma, Synset, WordNetCorpusReader
-
-# In a line of data.noun, as wndb(5WN) describes it.
-_FIRST_NAME = 4
-_HYPONYM_POINTER = re.compile(r" ~ (\d{8}) n 0000")
+from nltk.corpus.reader.wordnet import ADJ, ADJ_SAT, Lemma, WordNetCorpusReader
 
 
 class EnglishWordNet(WordNetCorpusReader):
     def map_wn(self, version: str = "wordnet") -> None:
         """NLTK spends most of its loading time here, for the sake of other languages."""
 
+    def offsets(self, word: str, pos: str) -> Sequence[int]:
+        """Where the senses of a word or phrase are, commonest first."""
+        return self._lemma_pos_offset_map.get(word.lower().replace(" ", "_"), {}).get(pos, ())
+
     def exact_lemmas(self, word: str, pos: str) -> list[Lemma]:
         """As `lemmas`, which first reads every sense of each word that this one might inflect."""
         word = word.lower()
-        offsets = self._lemma_pos_offset_map.get(word, {}).get(pos, ())
-        senses = (self.synset_from_pos_and_offset(pos, offset) for offset in offsets)
+        senses = (self.synset_from_pos_and_offset(pos, at) for at in self.offsets(word, pos))
         return [own for sense in senses for own in sense.lemmas() if own.name().lower() == word]
 
-    def names_under(self, noun: Synset) -> set[str]:
-        """The first name of each more specific sense. `closure` would build thousands in full."""
-        file, names = self._data_file(NOUN), {}
-        waiting = [kind.offset() for kind in noun.hyponyms()]
-        while waiting:
-            if (offset := waiting.pop()) not in names:
-                file.seek(offset)
-                line = file.readline()
-                names[offset] = line.split(maxsplit=_FIRST_NAME + 1)[_FIRST_NAME]
-                waiting += map(int, _HYPONYM_POINTER.findall(line))
-        return set(names.values())
+    def entry(self, pos: str, offset: int) -> str:
+        """A sense's line, less its gloss."""
+        file = self._data_file(pos)
+        file.seek(offset)
+        return file.readline().partition("|")[0]
+
+    def lexname(self, number: int) -> str:
+        return self._lexnames[number]
 
     def _data_file(self, pos: str) -> TextIOWrapper:
         """Held in memory: it is quicker, and forked processes would share a file's position."""
