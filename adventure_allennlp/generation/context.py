@@ -24,6 +24,9 @@ _PATHS = word_set("across along away down into onto past through to toward towar
 _POSTURES = word_set("sit sleep stand")
 # Nobody has one of these, or works as one.
 _PLAIN_PEOPLE = word_set("adult gentleman guy individual lady man person woman")
+_PRONOUNS = word_set("he her hers herself him himself his she")
+# Whoever owns or likes a dog may own or like a cat too.
+_OF_SEVERAL = word_set("contain enjoy fear include know like love need own prefer require want")
 _ARGUMENTS = word_set("ROOT appos attr conj dative dobj nsubj nsubjpass pobj poss")
 _AUXILIARIES = ("aux", "auxpass")
 
@@ -109,6 +112,29 @@ def fits(sentence: Sentence, word: Word, lemma: str) -> bool:
     if word.dep == "pobj" and lemma in NEVER_AFTER.get(word.head.lower, ()):
         return False
     return not (lemma in _PLAIN_PEOPLE and (word.child("poss") or word.head.lower == "as"))
+
+
+def is_listed(word: Word) -> bool:
+    return word.dep == "conj" or word.child("conj") is not None
+
+
+def has_pronoun(sentence: Sentence, word: Word) -> bool:
+    """Whether a "his" or "her" may refer to this word."""
+    return not _PRONOUNS.isdisjoint(sentence.vocabulary) and senses.is_animate(word.lemma)
+
+
+def excludes_others(sentence: Sentence, word: Word) -> bool:
+    """Whether what the sentence says of this word rules out its rivals."""
+    if is_listed(word) or not sentence.vocabulary.isdisjoint(("also", "even", "when")):
+        return False
+    if word.pos == "n" and has_pronoun(sentence, word):
+        return False
+    for part in (word, *word.ancestors()):
+        if part.dep == "dobj" and part.head.lemma in _OF_SEVERAL:
+            return False
+        if part.dep == "prep" and part.head.pos == "a" and part.lower in ("of", "to"):
+            return False  # "afraid of dogs"
+    return True
 
 
 def some(options: Sequence[str], count: int, sentence: Sentence) -> Sequence[str]:

@@ -66,8 +66,10 @@ NEAR_SYNONYMS = tuple(map(word_set, _DATA["near_synonyms"]))
 EXPECTED = {adjective: word_set(nouns) for adjective, nouns in _DATA["expected"].items()}
 NEVER_AFTER = {word: word_set(nouns) for word, nouns in _DATA["never_after"].items()}
 MODIFIERS = {kind: tuple(split_words(words)) for kind, words in _DATA["modifiers"].items()}
-UNSETTLED_STATES = tuple(split_words(_DATA["unsettled"]["states"]))
-UNSETTLED_BELONGINGS = tuple(split_words(_DATA["unsettled"]["belongings"]))
+UNSETTLED_STATES, UNSETTLED_BELONGINGS = (
+    {phrase: tuple(cues.split()) for phrase, cues in _DATA["unsettled"][name].items()}
+    for name in ("states", "belongings")
+)
 MASS_NOUNS = word_set(_DATA["mass"])
 FLEXIBLE_NOUNS = word_set(_DATA["flexible"])
 PLURAL_NOUNS = word_set(_DATA["plural"])

@@ -80,6 +80,7 @@ def senses_of(word: str, pos: str) -> tuple[Sense, ...]:
 
 @cache
 def _counts() -> Counter[tuple[str, str, int]]:
+    """Not from cntlist.rev, as NLTK's are: its keys miss some adjectives, such as "next"."""
     counts: Counter[tuple[str, str, int]] = Counter()
     with load_wordnet().open("index.sense") as file:
         for line in file.read().splitlines():

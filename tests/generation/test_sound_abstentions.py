@@ -1,5 +1,7 @@
 """Each case pairs a sentence that must not give an edit with a like one that must."""
 
+import re
+
 import pytest
 
 from adventure_allennlp import Augmenter, Label, Pair
@@ -20,6 +22,9 @@ def new_texts(rule, sentence):
         ("antonym", "tall", "short", "The tree is tall.", "The tree is six feet tall."),
         ("antonym", "day", "night", "He slept for a day.", "He slept for two days."),
         ("cohyponym", "red", "green", "I see red paint cans.", "I see red blood cells."),
+        ("hypernym", "daughter", "person", "A daughter is waving.", "Their daughter is waving."),
+        ("cohyponym", "cat", "dog", "I am feeding a cat.", "I own a cat."),
+        ("cohyponym", "beach", "forest", "He is near a beach.", "He is on a beach."),
         ("hypernym", "baseball", "sport", "He is playing baseball.", "He is holding a baseball."),
         ("hypernym", "dog", "animal", "The boy is near a dog.", "The boy is as tall as a dog."),
         ("hypernym", "dog", "animal", "He is cooking for dogs.", "The food is good for dogs."),
@@ -53,14 +58,25 @@ def test_context_stops_any_replacement(with_lexicon, relation, word, other, edit
         ("antonym", "cold", "The water is hot.", "It melts when the water is hot."),
         ("antonym", "woman", "I am greeting a man.", "I know a man."),
         ("antonym", "women", "I am talking to men.", "I am afraid of men."),
-        ("antonym", "on top of", "It is under a table.", "It is under 5 years old."),
+        ("antonym", "on top of", "It is under a table.", "It is under 5 tables."),
         ("cohyponym", "forest", "He is standing near a beach.", "He is standing on a beach."),
         ("cohyponym", "beach", "He is standing near a forest.", "He is standing in a forest."),
         ("drop_modifier", "A ", "A young woman is singing.", "A young boy is singing."),
         ("move_adjective", "woman", "A bald man greets a woman.", "A black man greets a woman."),
         ("move_adjective", "man", "A tall girl greets a man.", "A pregnant girl greets a man."),
         ("negate", "not", "The girls stand with a dog.", "A vegetables stand with a cloth."),
-        ("negate", "not", "Two dogs run in the sea.", "A dog run in the sea."),
+        (
+            "negate",
+            "not",
+            "Two men pose for the camera.",
+            "A recently married couple pose for the camera.",
+        ),
+        (
+            "move_adjective",
+            "a married",
+            "A married man greets a woman.",
+            "A married man holds a baby.",
+        ),
         ("negate", "not", "The knife is very sharp.", "The knife is pretty sharp."),
         ("reorder", " and ", "It holds water and carbon.", "It holds water and carbon monoxide."),
         (
@@ -125,6 +141,48 @@ def test_only_a_particular_person_gets_an_unsettled_state(rewrites, rule):
     assert set(rewrites(augmenter, "A man is singing.").values()) == {Label.NEUTRAL}
     for sentence in ("A bell is ringing.", "No man is singing.", "Every man is singing."):
         assert augmenter(sentence) == []
+
+
+@pytest.mark.parametrize(
+    ("opening", "state"),
+    [
+        ("A left-handed man is writing", "left-handed"),
+        ("A man is hurrying", "in a hurry"),
+        ("A wealthy man is smiling", "rich"),
+        ("A starving man is begging", "hungry"),
+    ],
+)
+def test_a_state_that_the_sentence_settles_is_not_denied(opening, state):
+    def denials(start):
+        sentences = [f"{start} in room {number}." for number in range(100, 200)]
+        return [
+            p for p in Augmenter(["negate_unrelated"])(sentences) if state + "." in p.hypothesis
+        ]
+
+    assert denials("A man is singing")
+    assert denials(opening) == []
+
+
+@pytest.mark.parametrize(
+    ("sentence", "pattern"),
+    [
+        ("The mother, daughter, and granddaughter are out in the middle of the day.", " are not "),
+        ("A man with white tennis shoes and an orange jacket, is sitting in a chair.", " is not "),
+        ("A man is singing.\n", r"\w\.\n$"),
+    ],
+)
+def test_an_unrelated_denial_keeps_agreement_and_the_full_stop(sentence, pattern):
+    texts = new_texts("negate_unrelated", sentence)
+    assert texts
+    assert all(re.search(pattern, text) for text in texts)
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    ['"A man is singing."', "“A man is singing.”", "(A man is singing.)", "A man happily sings."],
+)
+def test_an_unrelated_denial_strands_nothing(sentence):
+    assert new_texts("negate_unrelated", sentence) == []
 
 
 def test_a_subject_is_matched_in_order():

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 
-from adventure_allennlp.generation.context import free_words
+from adventure_allennlp.generation.context import excludes_others, fits, free_words
 from adventure_allennlp.generation.edits import Edit
 from adventure_allennlp.generation.grammar import inflect, lemma_of
 from adventure_allennlp.generation.polarity import project
@@ -31,10 +31,13 @@ class CheckedTableRule(TableRule):
 
     def edits(self, sentence: Sentence) -> Iterator[Edit]:
         for words, entry, edit in self.matches(sentence):
-            if self._accepts(sentence, words, entry):
-                head = next(w for w in words if w.head is w or w.head not in words)
-                if relation := project(entry.relation, sentence, head):
-                    yield edit._replace(relation=relation)
+            head = next(w for w in words if w.head is w or w.head not in words)
+            if not (self._accepts(sentence, words, entry) and fits(sentence, head, entry.target)):
+                continue
+            if entry.relation == Relation.EXCLUSIVE and not excludes_others(sentence, head):
+                continue
+            if relation := project(entry.relation, sentence, head):
+                yield edit._replace(relation=relation)
 
 
 def unless_doubtful(sentence: Sentence, words: list[Word], entry: Entry) -> bool:

@@ -167,6 +167,9 @@ def _could_describe(adjective: Word, noun: Word) -> bool:
     is_colour = "red" in everyday.COHYPONYMS.get(("adjective", adjective.lower), ())
     if is_colour and senses.is_a(adjective.head.lemma, "person.n.01"):
         return False  # "black" and "white" are no colours of people.
-    if all(senses.is_a(word.lemma, "person.n.01") for word in (adjective.head, noun)):
+    if noun.lower.startswith(adjective.lower):
+        return False  # "a blond blonde"
+    people = all(senses.is_a(word.lemma, "person.n.01") for word in (adjective.head, noun))
+    if people and noun.lemma not in YOUNG_PEOPLE:  # No baby is married.
         return adjective.lower not in _AGE_OR_SEX
     return adjective.lower in suitable or (is_colour and "blue" in suitable)

@@ -1,6 +1,6 @@
 """Sound rules that deny what the sentence leaves open, so that a negation changes no label."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from adventure_allennlp.generation.context import free_words, some
@@ -12,6 +12,9 @@ from adventure_allennlp.generation.sentence import Sentence, Word
 from adventure_allennlp.knowledge import everyday, senses
 from adventure_allennlp.knowledge.relation import Relation
 
+# Quotation marks and brackets, whose other half may stand in the part that goes.
+_PAIRED = ("``", "''", "-LRB-", "-RRB-")
+
 
 class _Subject(NamedTuple):
     noun: Word
@@ -19,7 +22,9 @@ class _Subject(NamedTuple):
 
     @property
     def be(self) -> str:
-        return "are" if self.noun.tag == "NNS" or self.noun.child("conj") else "is"
+        if self.finite.tag == "VBG":
+            return "are" if self.noun.tag == "NNS" or self.noun.child("conj") else "is"
+        return "are" if self.finite.tag == "VBP" else "is"
 
 
 def _person(sentence: Sentence) -> _Subject | None:
@@ -35,12 +40,12 @@ def _person(sentence: Sentence) -> _Subject | None:
     return _Subject(noun, finite) if particular and senses.is_a(noun.lemma, "person.n.01") else None
 
 
-def _unmentioned(phrases: tuple[str, ...], count: int, sentence: Sentence) -> list[str]:
-    def is_mentioned(word: str) -> bool:
-        return word in sentence.vocabulary or f"{word}s" in sentence.vocabulary
-
-    chosen = some(phrases, count, sentence)
-    return [phrase for phrase in chosen if not is_mentioned(phrase.split()[-1])]
+def _unmentioned(cues: Mapping[str, tuple[str, ...]], count: int, sentence: Sentence) -> list[str]:
+    return [
+        phrase
+        for phrase in some(list(cues), count, sentence)
+        if not any(word.startswith(cues[phrase]) for word in sentence.vocabulary)
+    ]
 
 
 class NegatedModifier(Rule):
@@ -67,8 +72,11 @@ class NegateUnrelated(Rule):
     name = "negate_unrelated"
 
     def edits(self, sentence: Sentence) -> Iterator[Edit]:
-        if subject := sentence.shared(_person):
-            end = len(sentence.text.rstrip(".! \t"))
-            for state in _unmentioned(everyday.UNSETTLED_STATES, 2, sentence):
-                text = f"{subject.be} not {state}"
-                yield Edit(subject.finite.start, end, text, Relation.INDEPENDENT)
+        subject = sentence.shared(_person)
+        if subject is None or any(word.tag in _PAIRED for word in sentence.words):
+            return
+        if sentence.words[subject.finite.i - 1].pos == "r":
+            return  # "A man happily sings"
+        end = len(sentence.text.rstrip().rstrip(".! "))
+        for state in _unmentioned(everyday.UNSETTLED_STATES, 2, sentence):
+            yield Edit(subject.finite.start, end, f"{subject.be} not {state}", Relation.INDEPENDENT)

@@ -5,7 +5,15 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 
-from adventure_allennlp.generation.context import YOUNG_PEOPLE, fits, free_words, some
+from adventure_allennlp.generation.context import (
+    YOUNG_PEOPLE,
+    excludes_others,
+    fits,
+    free_words,
+    has_pronoun,
+    is_listed,
+    some,
+)
 from adventure_allennlp.generation.edits import Edit, replace
 from adventure_allennlp.generation.polarity import project
 from adventure_allennlp.generation.rules.rule import Rule
@@ -19,11 +27,8 @@ from adventure_allennlp.knowledge.wordnet import CACHED_WORDS
 from adventure_allennlp.resources import load_wordnet
 
 _OPTIONS_PER_WORD = 4
-_PRONOUNS = word_set("he her hers herself him himself his she")
 # A small elephant is not a small animal, nor an older boy an older person.
 _RELATIVE = word_set("big giant huge large little older short small tall tiny young younger")
-# Whoever owns or likes a dog may own or like a cat too.
-_OF_SEVERAL = word_set("contain enjoy fear include know like love need own prefer require want")
 
 
 class WordRule(Rule):
@@ -102,31 +107,8 @@ def _is_place(sentence: Sentence, words: list[Word], new: str) -> bool:
     return " " not in new and len(words) == 1 and words[0].dep == "advmod"
 
 
-def _is_listed(word: Word) -> bool:
-    return word.dep == "conj" or word.child("conj") is not None
-
-
 def _mentions(sentence: Sentence) -> Counter[str]:
     return Counter(word.lemma for word in sentence.words if word.pos == "n")
-
-
-def _has_pronoun(sentence: Sentence, word: Word) -> bool:
-    """Whether a "his" or "her" may refer to this word."""
-    return not _PRONOUNS.isdisjoint(sentence.vocabulary) and senses.is_animate(word.lemma)
-
-
-def _excludes_others(sentence: Sentence, word: Word) -> bool:
-    """Whether what the sentence says of this word rules out its rivals."""
-    if _is_listed(word) or not sentence.vocabulary.isdisjoint(("also", "even", "when")):
-        return False
-    if word.pos == "n" and _has_pronoun(sentence, word):
-        return False
-    for part in (word, *word.ancestors()):
-        if part.dep == "dobj" and part.head.lemma in _OF_SEVERAL:
-            return False
-        if part.dep == "prep" and part.head.pos == "a" and part.lower in ("of", "to"):
-            return False  # "afraid of dogs"
-    return True
 
 
 class Synonym(WordRule):
@@ -153,9 +135,9 @@ class Hypernym(WordRule):
 
     def applies(self, sentence: Sentence, word: Word) -> bool:
         # With "her", an adult is sure to be a woman, so that pair would not be neutral.
-        if word.pos == "n" and _has_pronoun(sentence, word):
+        if word.pos == "n" and has_pronoun(sentence, word):
             return False
-        if word.pos == "n" and _is_listed(word) and senses.is_animate(word.lemma):
+        if word.pos == "n" and is_listed(word) and senses.is_animate(word.lemma):
             return False  # "men and people"
         if word.pos == "n" and sentence.shared(_mentions)[word.lemma] > 1:
             return False  # The other mention may settle the kind: "Vehicles park by his car".
@@ -186,7 +168,7 @@ class Cohyponym(WordRule):
     def applies(self, sentence: Sentence, word: Word) -> bool:
         if word.dep == "amod" and senses.is_a(word.head.lemma, "person.n.01"):
             return False  # "black" and "white" are no colours of people.
-        return _excludes_others(sentence, word)
+        return excludes_others(sentence, word)
 
 
 class Antonym(Cohyponym):
@@ -200,4 +182,4 @@ class Antonym(Cohyponym):
     def applies(self, sentence: Sentence, word: Word) -> bool:
         if word.lower in ("little", "small", "young") and word.head.lemma in YOUNG_PEOPLE:
             return False  # There are no elderly boys, and a little one is young, not short.
-        return _excludes_others(sentence, word)
+        return excludes_others(sentence, word)
