@@ -1,6 +1,5 @@
 """The language resources that `adventure setup` installs, each loaded once."""
 
-import warnings
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
@@ -9,8 +8,6 @@ from adventure_allennlp.errors import InputError
 if TYPE_CHECKING:
     from spacy.language import Language
 
-    from adventure_allennlp.knowledge.wordnet_reader import EnglishWordNet
-
 SPACY_MODELS = ("en_core_web_sm", "en_core_web_lg")
 
 
@@ -18,22 +15,6 @@ def load_spacy(name: str, **kwargs: Any) -> "Language":
     """`spacy.load`, cached. Callers share the pipeline, so they must not change it."""
     hashable = {key: tuple(v) if isinstance(v, list) else v for key, v in kwargs.items()}
     return _load_spacy(name, **hashable)
-
-
-@cache
-def load_wordnet() -> "EnglishWordNet":
-    from nltk.corpus.util import LazyCorpusLoader
-
-    from adventure_allennlp.knowledge.wordnet_reader import EnglishWordNet
-
-    wordnet = LazyCorpusLoader("wordnet", EnglishWordNet, omw_reader=None)
-    try:
-        with warnings.catch_warnings():
-            warnings.filterwarnings("ignore", "The multilingual functions")
-            wordnet.ensure_loaded()
-    except LookupError:
-        raise not_installed("WordNet") from None
-    return wordnet
 
 
 def not_installed(what: str) -> InputError:

@@ -29,9 +29,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from adventure_allennlp.evaluation.experiment.runner import complete
-    from adventure_allennlp.evaluation.experiment.spec import list_runs, read_spec, select
-    from adventure_allennlp.evaluation.experiment.tables import write_tables
+    from adventure_allennlp.experiments.runner import complete
+    from adventure_allennlp.experiments.spec import list_runs, read_spec, select
+    from adventure_allennlp.experiments.tables import write_tables
 
     spec = read_spec(args.spec)
     runs = list_runs(spec)

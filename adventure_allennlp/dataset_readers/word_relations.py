@@ -12,10 +12,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from adventure_allennlp.resources import load_wordnet
+from adventure_allennlp.knowledge.wordnet import load_wordnet
 
 
-class Relation(IntEnum):
+class WordLink(IntEnum):
     """Bit positions. A hypernym is a hypothesis word more general than the premise word."""
 
     SAME_WORD = 0
@@ -65,7 +65,7 @@ class _Word(NamedTuple):
 
 
 def relate_words(premise: Sequence[str], hypothesis: Sequence[str]) -> np.ndarray:
-    """A (premise length, hypothesis length) array of `Relation` bits, for lower-case words."""
+    """A (premise length, hypothesis length) array of `WordLink` bits, for lower-case words."""
     codes = np.zeros((len(premise), len(hypothesis)), dtype=np.int16)
     columns = [(j, word, _look_up(word) is not None) for j, word in enumerate(hypothesis)]
     for i, left in enumerate(premise):
@@ -76,14 +76,14 @@ def relate_words(premise: Sequence[str], hypothesis: Sequence[str]) -> np.ndarra
             elif left_known and right_known and (code := _relate(left, right)):
                 codes[i, j] = code
     if not _NEGATORS.isdisjoint(premise):
-        codes[_negated(premise), :] |= 1 << Relation.PREMISE_WORD_NEGATED
+        codes[_negated(premise), :] |= 1 << WordLink.PREMISE_WORD_NEGATED
     if not _NEGATORS.isdisjoint(hypothesis):
-        codes[:, _negated(hypothesis)] |= 1 << Relation.HYPOTHESIS_WORD_NEGATED
+        codes[:, _negated(hypothesis)] |= 1 << WordLink.HYPOTHESIS_WORD_NEGATED
     return codes
 
 
-_SAME_OTHER_WORD = 1 << Relation.SAME_WORD
-_SAME_CONTENT_WORD = _SAME_OTHER_WORD | 1 << Relation.SAME_LEMMA
+_SAME_OTHER_WORD = 1 << WordLink.SAME_WORD
+_SAME_CONTENT_WORD = _SAME_OTHER_WORD | 1 << WordLink.SAME_LEMMA
 
 
 def _negated(words: Sequence[str]) -> list[bool]:
@@ -100,21 +100,21 @@ def _relate(left: str, right: str) -> int:
     a, b = _look_up(left), _look_up(right)
     assert a and b
     if not a.lemmas.isdisjoint(b.lemmas):
-        return 1 << Relation.SAME_LEMMA
+        return 1 << WordLink.SAME_LEMMA
     overlaps = (
-        (Relation.SYNONYM, a.common.senses, b.common.senses),
-        (Relation.HYPERNYM, a.common.ancestors, b.common.senses),
-        (Relation.HYPONYM, a.common.senses, b.common.ancestors),
-        (Relation.SIBLING, a.common.parents, b.common.parents),
-        (Relation.ANTONYM, a.antonyms, b.loose.senses),
-        (Relation.ANTONYM, a.loose.senses, b.antonyms),
-        (Relation.COUSIN, a.near_ancestors, b.near_ancestors),
-        (Relation.DERIVED, a.derived, b.loose.senses),
-        (Relation.DERIVED, a.loose.senses, b.derived),
-        (Relation.LOOSE_SYNONYM, a.loose.senses, b.loose.senses),
-        (Relation.LOOSE_HYPERNYM, a.loose.ancestors, b.loose.senses),
-        (Relation.LOOSE_HYPONYM, a.loose.senses, b.loose.ancestors),
-        (Relation.LOOSE_SIBLING, a.loose.parents, b.loose.parents),
+        (WordLink.SYNONYM, a.common.senses, b.common.senses),
+        (WordLink.HYPERNYM, a.common.ancestors, b.common.senses),
+        (WordLink.HYPONYM, a.common.senses, b.common.ancestors),
+        (WordLink.SIBLING, a.common.parents, b.common.parents),
+        (WordLink.ANTONYM, a.antonyms, b.loose.senses),
+        (WordLink.ANTONYM, a.loose.senses, b.antonyms),
+        (WordLink.COUSIN, a.near_ancestors, b.near_ancestors),
+        (WordLink.DERIVED, a.derived, b.loose.senses),
+        (WordLink.DERIVED, a.loose.senses, b.derived),
+        (WordLink.LOOSE_SYNONYM, a.loose.senses, b.loose.senses),
+        (WordLink.LOOSE_HYPERNYM, a.loose.ancestors, b.loose.senses),
+        (WordLink.LOOSE_HYPONYM, a.loose.senses, b.loose.ancestors),
+        (WordLink.LOOSE_SIBLING, a.loose.parents, b.loose.parents),
     )
     return sum({1 << relation for relation, one, other in overlaps if not one.isdisjoint(other)})
 

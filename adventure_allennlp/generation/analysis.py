@@ -2,20 +2,24 @@
 
 import logging
 import random
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from itertools import islice
 from typing import NamedTuple
 
 from adventure_allennlp.generation.composition import Form, Part, Side, speaks_of
-from adventure_allennlp.generation.edits import Edit
 from adventure_allennlp.generation.rules import Rule
-from adventure_allennlp.generation.sentence import Sentence, parse
 from adventure_allennlp.generation.turns import shuffled, take_turns
 from adventure_allennlp.knowledge.relation import Relation
+from adventure_allennlp.language.edits import Edit
+from adventure_allennlp.language.sentence import Sentence, parse
 from adventure_allennlp.pairs import Label, Pair
 
 logger = logging.getLogger(__name__)
+
+Item = Pair | str
+# Items with their places in the input, counted from 1.
+Batch = Sequence[tuple[int, Item]]
 
 # A longer text is no sentence, and its pairs would grow with the square of its length.
 MAX_LENGTH = 1_000
@@ -134,3 +138,20 @@ class Site(NamedTuple):
             order=form.order,
             edit=change[::-1] if form.hypothesis is Part.OLD else change,
         )
+
+
+def sentences_of(items: Iterable[Item]) -> list[str]:
+    groups = ((i,) if isinstance(i, str) else (i.premise, i.hypothesis) for i in items)
+    return list(dict.fromkeys(text for group in groups for text in group))
+
+
+def sites_of(batch: Batch, analyses: Mapping[str, Analysis]) -> list[Site]:
+    sites = []
+    for place, item in batch:
+        if isinstance(item, str):
+            sites.append(Site(analyses[item], Side.PREMISE, None, None, place))
+        else:
+            premise, hypothesis = analyses[item.premise], analyses[item.hypothesis]
+            sites.append(Site(premise, Side.PREMISE, hypothesis, item.label, item.line))
+            sites.append(Site(hypothesis, Side.HYPOTHESIS, premise, item.label, item.line))
+    return sites

@@ -2,16 +2,18 @@
 
 import random
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from adventure_allennlp.generation.analysis import Site
 from adventure_allennlp.generation.composition import Composition
-from adventure_allennlp.generation.edits import Edit
 from adventure_allennlp.generation.rules import Rule
 from adventure_allennlp.generation.turns import shuffled, take_turns
+from adventure_allennlp.language.edits import Edit
 from adventure_allennlp.pairs import Label, Pair
 
+SEQ2SEQ = "seq2seq"
 EDITS_PER_SOURCE = 3  # For each sentence of a batch: section 3.5 of the paper.
 
 
@@ -51,7 +53,31 @@ class Candidates:
         self._chosen: dict[tuple[str, str], list[tuple[Rule, Edit]]] = {}
         self._wanted: dict[tuple[Label, int, bool], list[frozenset]] = {}
 
-    def stream(self, source: str, label: Label) -> Iterator[Pair]:
+    def draw(
+        self,
+        originals: Sequence[Pair],
+        size: int,
+        writers: Collection[Label] = (),
+        weights: Mapping[str, float] | None = None,
+    ) -> Draw:
+        """Up to `size` pairs, with labels in the originals' proportions."""
+        rng = self._rng
+        shares = Counter(pair.label for pair in originals if pair.label)
+        sources = dict.fromkeys(rule.source for rule in self._rules)
+        draw = Draw([], [], [])
+        for label, quota in quotas(shares or Counter(self._composition.labels), size, rng).items():
+            streams = {source: self._source_stream(source, label) for source in sources}
+            if label in writers:
+                streams[SEQ2SEQ] = shuffled(list({p.premise: p for p in originals}.values()), rng)
+            for source, pair in islice(take_turns(streams, rng, weights), quota):
+                if source == SEQ2SEQ:
+                    draw.requests.append((label, pair))
+                else:
+                    draw.pairs.append(pair)
+                    draw.sources.append(source)
+        return draw
+
+    def _source_stream(self, source: str, label: Label) -> Iterator[Pair]:
         """New pairs with this label from this source.
 
         The two orders take turns. Left to chance, nearly all entailments would be first-order, and

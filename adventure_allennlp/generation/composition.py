@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Collection
 from enum import Enum, IntEnum
+from functools import cache
 from typing import NamedTuple
 
 from adventure_allennlp.knowledge.relation import Relation
@@ -145,6 +146,11 @@ class Composition:
             for label in Label
             for order in (1, 2)
         }
+
+
+@cache
+def composition_for(mode: str, labels: frozenset[Label]) -> Composition:
+    return Composition({"paper": paper_forms, "sound": sound_forms}[mode], labels)
 
 
 _WORD = re.compile(r"\w+")

@@ -3,9 +3,9 @@
 import zlib
 from collections.abc import Sequence
 
-from adventure_allennlp.generation.sentence import Sentence, Word
 from adventure_allennlp.knowledge import senses
 from adventure_allennlp.knowledge.everyday import FLEXIBLE_NOUNS, MASS_NOUNS, NEVER_AFTER, word_set
+from adventure_allennlp.language.sentence import Sentence, Word
 
 # A toy gun is no gun, and a former mayor no mayor.
 PRIVATIVE = word_set("""

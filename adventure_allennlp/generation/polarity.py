@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from enum import Enum
 
-from adventure_allennlp.generation.sentence import Sentence, Word
 from adventure_allennlp.knowledge import senses
 from adventure_allennlp.knowledge.everyday import word_set
 from adventure_allennlp.knowledge.relation import Relation
+from adventure_allennlp.language.sentence import Sentence, Word
 
 
 class Polarity(Enum):

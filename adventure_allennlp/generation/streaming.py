@@ -1,78 +1,111 @@
-"""What it takes to augment a file of any size in flat memory, on several cores."""
+"""Augmenting a file of any size in flat memory, on several cores."""
 
-import pickle
-import signal
-import sqlite3
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ProcessPoolExecutor
-from hashlib import blake2b
-from tempfile import TemporaryFile
-from typing import Any, Generic, TypeVar
+import random
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing
+from functools import partial
 
-T = TypeVar("T")
-R = TypeVar("R")
+from more_itertools import chunked
+from tqdm import tqdm
 
+from adventure_allennlp.errors import InputError
+from adventure_allennlp.generation.analysis import (
+    Batch,
+    Item,
+    Selection,
+    Site,
+    analyse,
+    every_edit,
+    few_in_all,
+    sentences_of,
+    sites_of,
+    some_of_each,
+)
+from adventure_allennlp.generation.balancing import Candidates
+from adventure_allennlp.generation.composition import Composition, composition_for
+from adventure_allennlp.generation.parallel import ordered_map
+from adventure_allennlp.generation.rules import Rule
+from adventure_allennlp.generation.scratch import Seen, Spool
+from adventure_allennlp.pairs import Label, Pair
 
-class Spool(Generic[T]):
-    """A queue in a temporary file, so that even a pipe can be gone through twice."""
-
-    def __init__(self) -> None:
-        self._file = TemporaryFile()  # noqa: SIM115
-        self._count = 0
-
-    def append(self, item: T) -> None:
-        pickle.dump(item, self._file)
-        self._count += 1
-
-    def __iter__(self) -> Iterator[T]:
-        self._file.seek(0)
-        return (pickle.load(self._file) for _ in range(self._count))
-
-    def close(self) -> None:
-        self._file.close()
+_BATCH = 256
 
 
-class Seen:
-    """The pairs so far, whatever their case, as hashes in a temporary database."""
-
-    def __init__(self) -> None:
-        self._database = sqlite3.connect("", check_same_thread=False)
-        self._database.execute("CREATE TABLE seen (hash INTEGER PRIMARY KEY)")
-
-    def is_new(self, premise: str, hypothesis: str) -> bool:
-        """Record a pair, and say whether this is its first time."""
-        text = f"{premise}\0{hypothesis}".lower().encode(errors="surrogatepass")
-        key = int.from_bytes(blake2b(text, digest_size=8).digest(), signed=True)
-        return self._database.execute("INSERT OR IGNORE INTO seen VALUES (?)", (key,)).rowcount == 1
-
-    def close(self) -> None:
-        self._database.close()
-
-
-def ordered_map(function: Callable[[T], R], jobs: Iterable[T], workers: int) -> Iterator[R]:
-    """`map` on several processes. Unlike `Executor.map`, it reads only a few jobs ahead."""
-    if workers == 1:
-        yield from map(function, jobs)
-        return
-    with ProcessPoolExecutor(workers, initializer=_start_worker, initargs=(function,)) as pool:
-        running: deque[Future[R]] = deque()
-        for job in jobs:
-            running.append(pool.submit(_work, job))
-            if len(running) > 2 * workers:
-                yield running.popleft().result()
-        while running:
-            yield running.popleft().result()
-
-
-_function: Callable[[Any], Any]
-
-
-def _start_worker(function: Callable[[Any], Any]) -> None:
-    global _function  # Sent once, not with each job: it may hold all of PPDB.
-    _function = function
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+def stream_pairs(
+    items: Item | Iterable[Item],
+    rules: Sequence[Rule],
+    *,
+    mode: str,
+    seed: int,
+    alpha: float | None,
+    limit: int | None,
+    workers: int,
+    progress: bool,
+) -> Iterator[Pair]:
+    """`alpha` balanced pairs for each item; or, with no `alpha`, all pairs or up to `limit`."""
+    select: Selection = every_edit if alpha is None else some_of_each
+    if limit:
+        select = partial(few_in_all, limit=limit)
+    spool: Spool[Batch] = Spool()
+    with closing(spool), closing(Seen()) as seen:
+        total, labels = _read_ahead(items, spool, seen)
+        composition = composition_for(mode, frozenset(labels))
+        work = partial(_analysed, rules=rules, seed=seed, select=select)
+        rng = random.Random(seed)
+        done = 0
+        with tqdm(total=total, unit=" inputs", leave=False, disable=not progress) as bar:
+            for batch, sites in ordered_map(work, spool, workers):
+                if alpha is None:
+                    pairs = _every_pair(sites, rules, composition, forward_only=bool(limit))
+                    yield from (p for p in pairs if seen.is_new(p.premise, p.hypothesis))
+                else:
+                    size = round(alpha * (done + len(batch))) - round(alpha * done)
+                    originals = [item for _, item in batch if isinstance(item, Pair)]
+                    candidates = Candidates(sites, rules, composition, seen.is_new, rng)
+                    drawn = candidates.draw(originals, size).pairs
+                    yield from sorted(drawn, key=lambda pair: pair.line or 0)
+                done += len(batch)
+                bar.update(len(batch))
 
 
-def _work(job: Any) -> Any:
-    return _function(job)
+def _every_pair(
+    sites: list[Site], rules: Sequence[Rule], composition: Composition, forward_only: bool
+) -> Iterator[Pair]:
+    for site in sites:
+        for rule, edits in zip(rules, site.sentence.edits, strict=True):
+            for edit in edits:
+                original = site.label if rule.composes else None
+                for form in composition.forms[site.side, original][edit.relation]:
+                    if (form.is_forward or not forward_only) and (
+                        pair := site.pair(rule, edit, form)
+                    ):
+                        yield pair
+
+
+def _read_ahead(
+    items: Item | Iterable[Item], spool: Spool[Batch], seen: Seen
+) -> tuple[int, set[Label]]:
+    """Fill the spool with batches and `seen` with the originals; return their count and labels."""
+    numbered = enumerate([items] if isinstance(items, Item) else items, 1)
+    total, labels = 0, set()
+    for batch in chunked((each for each in numbered if _has_text(each[1])), _BATCH):
+        spool.append(batch)
+        total += len(batch)
+        for _, item in batch:
+            if isinstance(item, Pair):
+                seen.is_new(item.premise, item.hypothesis)
+                labels |= {item.label} if item.label else set()
+    return total, labels
+
+
+def _analysed(
+    batch: Batch, rules: Sequence[Rule], seed: int, select: Selection
+) -> tuple[Batch, list[Site]]:
+    texts = sentences_of(item for _, item in batch)
+    return batch, sites_of(batch, analyse(texts, rules, seed, select))
+
+
+def _has_text(item: Item) -> bool:
+    if not isinstance(item, Item):
+        raise InputError(f"{item!r} is neither a sentence nor a Pair. Pass strings or Pairs.")
+    return isinstance(item, Pair) or bool(item.strip())

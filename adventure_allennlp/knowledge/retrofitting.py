@@ -8,7 +8,7 @@ from scipy import sparse
 
 from adventure_allennlp.errors import InputError
 from adventure_allennlp.files import StrPath, read_lines
-from adventure_allennlp.resources import load_wordnet
+from adventure_allennlp.knowledge.wordnet import load_wordnet
 
 # A word, and words that are related to it.
 Entry = tuple[str, Sequence[str]]

@@ -12,9 +12,14 @@ from wordfreq import zipf_frequency
 
 from adventure_allennlp.knowledge import everyday
 from adventure_allennlp.knowledge.relation import Relation
-from adventure_allennlp.knowledge.sense_graph import Sense, named, senses_of, uses
-from adventure_allennlp.knowledge.wordnet import CACHED_WORDS
-from adventure_allennlp.resources import load_wordnet
+from adventure_allennlp.knowledge.wordnet import (
+    CACHED_WORDS,
+    Sense,
+    load_wordnet,
+    named,
+    senses_of,
+    uses,
+)
 
 _SURE = 0.75  # The share of a word's uses that a link must hold for.
 _FAMILIAR = 3.0  # On the Zipf scale: once in a million words.

@@ -8,14 +8,14 @@ from allennlp.models import Model
 from allennlp.modules import TextFieldEmbedder
 from torch.nn import functional
 
-from adventure_allennlp.dataset_readers.word_relations import Relation
+from adventure_allennlp.dataset_readers.word_relations import WordLink
 from adventure_allennlp.errors import InputError
 from adventure_allennlp.models.modules.layers import ByteDropout, feed_forward
 from adventure_allennlp.models.modules.packing import Packing, embed_distinct
 from adventure_allennlp.models.pair_classifier import PairClassifier
 
 # For each word pair: its relations, its vectors' cosine, and whether it crosses other matches.
-_LINKS = len(Relation) + 2
+_LINKS = len(WordLink) + 2
 # Adam moves a weight by about the learning rate a step. The few weights on links must move further.
 _LINK_GAIN = 4.0
 
@@ -110,11 +110,11 @@ def _links(
 ) -> torch.Tensor:
     """Each word pair's links, from 0 to 1, and 0 on padding."""
     links = vectors.new_empty(*relations.shape, _LINKS)
-    shifts = torch.arange(len(Relation), device=relations.device, dtype=relations.dtype)
+    shifts = torch.arange(len(WordLink), device=relations.device, dtype=relations.dtype)
     links[..., :-2] = (relations.unsqueeze(-1) >> shifts) & 1
     directions = functional.normalize(vectors, dim=1)
     links[..., -2] = (left.pad(directions[rows[0]]) @ right.pad(directions[rows[1]]).mT).relu()
-    links[..., -1] = _crossings(links[..., Relation.SAME_LEMMA])
+    links[..., -1] = _crossings(links[..., WordLink.SAME_LEMMA])
     return links
 
 

@@ -6,7 +6,8 @@ from typing import Any
 
 import torch
 
-from adventure_allennlp.generation.augmenter import SEQ2SEQ, Augmenter
+from adventure_allennlp.generation.augmenter import Augmenter
+from adventure_allennlp.generation.balancing import SEQ2SEQ
 from adventure_allennlp.pairs import Label, Pair
 from adventure_allennlp.training.generator import Generator, Writing
 from adventure_allennlp.training.reinforce import Feedback, Reinforce

@@ -1,24 +1,24 @@
 import pytest
 
-from adventure_allennlp.dataset_readers.word_relations import Relation, relate_words
+from adventure_allennlp.dataset_readers.word_relations import WordLink, relate_words
 
 
 def relations(code):
-    return {relation for relation in Relation if code >> relation & 1}
+    return {relation for relation in WordLink if code >> relation & 1}
 
 
 @pytest.mark.parametrize(
     ("left", "right", "present", "absent"),
     [
-        ("poodles", "dog", Relation.HYPERNYM, Relation.HYPONYM),
-        ("dog", "poodles", Relation.HYPONYM, Relation.HYPERNYM),
-        ("sofa", "couch", Relation.SYNONYM, Relation.SAME_LEMMA),
-        ("ran", "running", Relation.SAME_LEMMA, Relation.SAME_WORD),
-        ("red", "green", Relation.SIBLING, Relation.SYNONYM),
-        ("tiny", "large", Relation.ANTONYM, Relation.SYNONYM),
-        ("swimmer", "swims", Relation.DERIVED, Relation.SAME_LEMMA),
-        ("qzx", "qzx", Relation.SAME_WORD, Relation.SYNONYM),
-        ("the", "the", Relation.SAME_WORD, Relation.SAME_LEMMA),
+        ("poodles", "dog", WordLink.HYPERNYM, WordLink.HYPONYM),
+        ("dog", "poodles", WordLink.HYPONYM, WordLink.HYPERNYM),
+        ("sofa", "couch", WordLink.SYNONYM, WordLink.SAME_LEMMA),
+        ("ran", "running", WordLink.SAME_LEMMA, WordLink.SAME_WORD),
+        ("red", "green", WordLink.SIBLING, WordLink.SYNONYM),
+        ("tiny", "large", WordLink.ANTONYM, WordLink.SYNONYM),
+        ("swimmer", "swims", WordLink.DERIVED, WordLink.SAME_LEMMA),
+        ("qzx", "qzx", WordLink.SAME_WORD, WordLink.SYNONYM),
+        ("the", "the", WordLink.SAME_WORD, WordLink.SAME_LEMMA),
     ],
 )
 def test_relates_two_words(left, right, present, absent):
@@ -33,5 +33,5 @@ def test_function_words_take_no_wordnet_sense():
 
 def test_negation_reaches_the_end_of_its_clause():
     codes = relate_words(["he", "is", "not", "here", "but", "she", "is"], ["qzx"])
-    negated = [Relation.PREMISE_WORD_NEGATED in relations(code) for code in codes[:, 0]]
+    negated = [WordLink.PREMISE_WORD_NEGATED in relations(code) for code in codes[:, 0]]
     assert negated == [False, False, True, True, False, False, False]

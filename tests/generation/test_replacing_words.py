@@ -1,7 +1,7 @@
 import pytest
 
 from adventure_allennlp import Augmenter, Label, Pair
-from adventure_allennlp.generation.grammar import article_for, inflect
+from adventure_allennlp.language.grammar import article_for, inflect
 
 both_modes = pytest.mark.parametrize("mode", ["paper", "sound"])
 

@@ -6,8 +6,8 @@ import pytest
 
 from adventure_allennlp import Augmenter, Label, Pair
 from adventure_allennlp.generation.composition import speaks_of
-from adventure_allennlp.generation.grammar import inflect
 from adventure_allennlp.knowledge import everyday, senses
+from adventure_allennlp.language.grammar import inflect
 
 
 def new_texts(rule, sentence):

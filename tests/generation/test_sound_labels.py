@@ -4,7 +4,7 @@ from spacy.tokens import Doc
 
 from adventure_allennlp import Augmenter, Label, Pair
 from adventure_allennlp.generation.polarity import DOWN, UNCLEAR, UP, polarities
-from adventure_allennlp.generation.sentence import Sentence
+from adventure_allennlp.language.sentence import Sentence
 
 E, N, C = Label.ENTAILMENT, Label.NEUTRAL, Label.CONTRADICTION
 

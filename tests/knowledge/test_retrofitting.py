@@ -8,7 +8,7 @@ from adventure_allennlp.knowledge.retrofitting import (
     word_graph,
     wordnet_entries,
 )
-from adventure_allennlp.resources import load_wordnet
+from adventure_allennlp.knowledge.wordnet import load_wordnet
 
 # A chain a - b - c, and d on its own.
 WORDS = ["a", "b", "c", "d"]

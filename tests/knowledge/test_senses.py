@@ -1,7 +1,8 @@
 import pytest
 
-from adventure_allennlp.knowledge import everyday, senses, wordnet
-from adventure_allennlp.resources import load_wordnet
+from adventure_allennlp.generation.rules.paper import relatives
+from adventure_allennlp.knowledge import everyday, senses
+from adventure_allennlp.knowledge.wordnet import load_wordnet
 
 
 @pytest.mark.parametrize(
@@ -27,8 +28,8 @@ def test_hyponyms_leave_out_names_and_kinds_of_people():
 
 
 def test_paper_mode_pools_every_sense():
-    assert {"canine", "sausage"} <= set(wordnet.hypernyms("dog", "n"))
-    assert "sell" in wordnet.antonyms("buy", "v")
+    assert {"canine", "sausage"} <= set(relatives("hypernym", "dog", "n"))
+    assert "sell" in relatives("antonym", "buy", "v")
 
 
 def test_listed_senses_exist():

@@ -3,14 +3,14 @@
 from collections.abc import Callable, Iterable, Iterator
 
 from adventure_allennlp.generation.context import excludes_others, fits, free_words
-from adventure_allennlp.generation.edits import Edit
-from adventure_allennlp.generation.grammar import inflect, lemma_of
 from adventure_allennlp.generation.polarity import project
 from adventure_allennlp.generation.rules.tables import TableRule
-from adventure_allennlp.generation.sentence import Sentence, Word
 from adventure_allennlp.knowledge import senses
 from adventure_allennlp.knowledge.lexicon import Entry
 from adventure_allennlp.knowledge.relation import Relation
+from adventure_allennlp.language.edits import Edit
+from adventure_allennlp.language.grammar import inflect, lemma_of
+from adventure_allennlp.language.sentence import Sentence, Word
 
 _LIKELY = 0.5
 

@@ -10,14 +10,14 @@ from adventure_allennlp.generation.context import (
     free_words,
     some,
 )
-from adventure_allennlp.generation.edits import Change, Edit, combine
 from adventure_allennlp.generation.polarity import is_plain, project
 from adventure_allennlp.generation.rules.rule import Rule
-from adventure_allennlp.generation.sentence import Sentence, Word
 from adventure_allennlp.knowledge import everyday, senses
 from adventure_allennlp.knowledge.everyday import word_set
 from adventure_allennlp.knowledge.relation import Relation
 from adventure_allennlp.knowledge.wordnet import CACHED_WORDS
+from adventure_allennlp.language.edits import Change, Edit, combine
+from adventure_allennlp.language.sentence import Sentence, Word
 
 # These count, compare or point. Without them a sentence says something else, or nothing.
 _NEEDED = PRIVATIVE | word_set("""

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from adventure_allennlp.generation.edits import Edit
 from adventure_allennlp.generation.rules.rule import Rule
-from adventure_allennlp.generation.sentence import Sentence, Word
 from adventure_allennlp.knowledge.relation import Relation
+from adventure_allennlp.language.edits import Edit
+from adventure_allennlp.language.sentence import Sentence, Word
 
 NEGATORS = frozenset(
     [

@@ -4,17 +4,17 @@ from collections.abc import Iterator
 from itertools import islice
 
 from adventure_allennlp.generation.context import free_words
-from adventure_allennlp.generation.edits import Edit, combine
-from adventure_allennlp.generation.grammar import inflect
 from adventure_allennlp.generation.polarity import FLIPPED, is_plain, project, reach
 from adventure_allennlp.generation.rules.modifiers import dropped_adjectives
 from adventure_allennlp.generation.rules.negate import main_verb, negation
 from adventure_allennlp.generation.rules.rule import Rule
 from adventure_allennlp.generation.rules.words import Antonym, Cohyponym, Hypernym, Hyponym, Synonym
-from adventure_allennlp.generation.sentence import Sentence, Word
 from adventure_allennlp.knowledge import senses
 from adventure_allennlp.knowledge.everyday import word_set
 from adventure_allennlp.knowledge.relation import Relation
+from adventure_allennlp.language.edits import Edit, combine
+from adventure_allennlp.language.grammar import inflect
+from adventure_allennlp.language.sentence import Sentence, Word
 
 # "Many are" and "many are not" can both hold; the adverbs read badly after "not".
 _VAGUE = word_set("""

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 
 from adventure_allennlp.generation.context import some
-from adventure_allennlp.generation.edits import Edit
 from adventure_allennlp.generation.polarity import is_plain
 from adventure_allennlp.generation.rules.rule import Rule
-from adventure_allennlp.generation.sentence import Sentence
 from adventure_allennlp.knowledge.everyday import split_words
 from adventure_allennlp.knowledge.relation import Relation
+from adventure_allennlp.language.edits import Edit
+from adventure_allennlp.language.sentence import Sentence
 
 # From two up, so that the noun stays plural.
 _WORDS = split_words("two three four five six seven eight nine ten eleven twelve")

@@ -4,15 +4,15 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from adventure_allennlp.generation.context import COMPLETE_VERBS, YOUNG_PEOPLE
-from adventure_allennlp.generation.edits import Change, Edit, combine
-from adventure_allennlp.generation.grammar import inflect
 from adventure_allennlp.generation.polarity import is_plain
 from adventure_allennlp.generation.rules.negate import main_verb
 from adventure_allennlp.generation.rules.rule import Rule
-from adventure_allennlp.generation.sentence import Sentence, Word
 from adventure_allennlp.knowledge import senses
 from adventure_allennlp.knowledge.everyday import word_set
 from adventure_allennlp.knowledge.relation import Relation
+from adventure_allennlp.language.edits import Change, Edit, combine
+from adventure_allennlp.language.grammar import inflect
+from adventure_allennlp.language.sentence import Sentence, Word
 
 # What one does to another while the other does not do it back. Watching, say, can go both ways.
 _ONE_WAY = word_set("""

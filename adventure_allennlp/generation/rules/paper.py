@@ -1,19 +1,33 @@
 """The paper's WordNet rules (Kang et al. 2018, section 3.1), which take no notice of context."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
-from adventure_allennlp.generation.edits import Edit, replace
 from adventure_allennlp.generation.rules.rule import Rule
-from adventure_allennlp.generation.sentence import Sentence
-from adventure_allennlp.knowledge import wordnet
 from adventure_allennlp.knowledge.relation import Relation
-from adventure_allennlp.resources import load_wordnet
+from adventure_allennlp.knowledge.wordnet import CACHED_WORDS, load_wordnet, senses_of
+from adventure_allennlp.language.edits import Edit, replace
+from adventure_allennlp.language.sentence import Sentence
 
-_LOOK_UPS = {
-    "synonym": (wordnet.synonyms, Relation.EQUIVALENT),
-    "hypernym": (wordnet.hypernyms, Relation.ENTAILED),
-    "antonym": (wordnet.antonyms, Relation.EXCLUSIVE),
+_RELATIONS = {
+    "synonym": Relation.EQUIVALENT,
+    "hypernym": Relation.ENTAILED,
+    "antonym": Relation.EXCLUSIVE,
 }
+
+
+@lru_cache(CACHED_WORDS)
+def relatives(link: str, word: str, pos: str) -> tuple[str, ...]:
+    """The synonyms, hypernyms or antonyms of every sense of a word."""
+    found: set[str] = set()
+    for sense in senses_of(word, pos):
+        if link == "synonym":
+            found.update(sense.words)
+        elif link == "hypernym":
+            found.update(*(parent.words for parent in sense.hypernyms()))
+        else:
+            found.update(other for own, other, _ in sense.antonyms() if own.lower() == word)
+    return tuple(sorted(other for other in found if other.lower() != word))
 
 
 class AnySense(Rule):
@@ -26,11 +40,11 @@ class AnySense(Rule):
         load_wordnet()  # If it is missing, say so before any work is done.
 
     def edits(self, sentence: Sentence) -> Iterator[Edit]:
-        look_up, relation = _LOOK_UPS[self.name]
+        relation = _RELATIONS[self.name]
         for word in sentence.words:
             if word.pos not in ("n", "v") or word.dep in ("aux", "auxpass") or word.lemma == "be":
                 continue
             if word.text.isalpha() and sentence.stands_alone(word):
-                for lemma in look_up(word.lemma, word.pos):
+                for lemma in relatives(self.name, word.lemma, word.pos):
                     if edit := replace(sentence, word, lemma, relation):
                         yield edit

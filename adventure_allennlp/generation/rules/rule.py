@@ -3,8 +3,8 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
 
-from adventure_allennlp.generation.edits import Edit
-from adventure_allennlp.generation.sentence import Sentence
+from adventure_allennlp.language.edits import Edit
+from adventure_allennlp.language.sentence import Sentence
 
 
 class Rule(ABC):

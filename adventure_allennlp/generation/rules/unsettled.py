@@ -4,13 +4,13 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from adventure_allennlp.generation.context import free_words, some
-from adventure_allennlp.generation.edits import Edit
 from adventure_allennlp.generation.polarity import UP, is_plain, polarities
 from adventure_allennlp.generation.rules.negate import main_verb
 from adventure_allennlp.generation.rules.rule import Rule
-from adventure_allennlp.generation.sentence import Sentence, Word
 from adventure_allennlp.knowledge import everyday, senses
 from adventure_allennlp.knowledge.relation import Relation
+from adventure_allennlp.language.edits import Edit
+from adventure_allennlp.language.sentence import Sentence, Word
 
 # Quotation marks and brackets, whose other half may stand in the part that goes.
 _PAIRED = ("``", "''", "-LRB-", "-RRB-")

@@ -14,17 +14,16 @@ from adventure_allennlp.generation.context import (
     is_listed,
     some,
 )
-from adventure_allennlp.generation.edits import Edit, replace
 from adventure_allennlp.generation.polarity import project
 from adventure_allennlp.generation.rules.rule import Rule
 from adventure_allennlp.generation.rules.tables import TableRule
-from adventure_allennlp.generation.sentence import Sentence, Word
 from adventure_allennlp.knowledge import everyday, senses
 from adventure_allennlp.knowledge.everyday import Table, word_set
 from adventure_allennlp.knowledge.lexicon import Entry
 from adventure_allennlp.knowledge.relation import Relation
-from adventure_allennlp.knowledge.wordnet import CACHED_WORDS
-from adventure_allennlp.resources import load_wordnet
+from adventure_allennlp.knowledge.wordnet import CACHED_WORDS, load_wordnet
+from adventure_allennlp.language.edits import Edit, replace
+from adventure_allennlp.language.sentence import Sentence, Word
 
 _OPTIONS_PER_WORD = 4
 # A small elephant is not a small animal, nor an older boy an older person.

@@ -7,7 +7,7 @@ from typing import Any
 
 from more_itertools import map_reduce
 
-from adventure_allennlp.evaluation.experiment.cells import Cell
+from adventure_allennlp.experiments.cells import Cell
 from adventure_allennlp.files import safe_output
 
 _PANELS_ACROSS = 3

@@ -8,7 +8,7 @@ from more_itertools import chunked
 from thinc.api import use_ops
 from threadpoolctl import ThreadpoolController
 
-from adventure_allennlp.generation.grammar import lemma_of
+from adventure_allennlp.language.grammar import lemma_of
 from adventure_allennlp.resources import load_spacy
 
 if TYPE_CHECKING:

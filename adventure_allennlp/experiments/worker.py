@@ -12,8 +12,8 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
-from adventure_allennlp.evaluation.experiment.folder import RunFolder
 from adventure_allennlp.evaluation.sets import SetFile
+from adventure_allennlp.experiments.folder import RunFolder
 
 # The exit status when another process has the run.
 BUSY = 75

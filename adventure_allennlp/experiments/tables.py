@@ -11,10 +11,10 @@ from typing import Any
 from filelock import FileLock
 from more_itertools import map_reduce
 
-from adventure_allennlp.evaluation.experiment.cells import Cell, list_cells
-from adventure_allennlp.evaluation.experiment.plot import write_plot
-from adventure_allennlp.evaluation.experiment.runner import Outcome, read_outcome
-from adventure_allennlp.evaluation.experiment.spec import Run, Spec
+from adventure_allennlp.experiments.cells import Cell, list_cells
+from adventure_allennlp.experiments.plot import write_plot
+from adventure_allennlp.experiments.runner import Outcome, read_outcome
+from adventure_allennlp.experiments.spec import Run, Spec
 from adventure_allennlp.files import safe_output
 from adventure_allennlp.pairs.tables import escape_formula
 

@@ -1,8 +1,17 @@
+import multiprocessing
+
 import pytest
 
-from adventure_allennlp.knowledge.sense_graph import named, senses_of, uses
-from adventure_allennlp.knowledge.wordnet import lemmas, spelled
-from adventure_allennlp.resources import load_wordnet
+from adventure_allennlp.generation.rules.paper import relatives
+from adventure_allennlp.knowledge.wordnet import load_wordnet, named, senses_of, uses
+
+
+def lemmas(word, pos):
+    return load_wordnet().lemmas(word.replace(" ", "_"), pos)
+
+
+def spelled(lemma):
+    return lemma.name().replace("_", " ")
 
 
 @pytest.mark.parametrize(
@@ -39,3 +48,28 @@ def test_uses_are_nltks_counts(word, pos):
     ours = [uses(word, pos, sense.offset) for sense in senses_of(word, pos)]
     assert ours == [lemma.count() for lemma in lemmas(word, pos)]
     assert any(ours)
+
+
+@pytest.mark.parametrize(
+    ("word", "pos"), [("man", "n"), ("boss", "n"), ("rise", "v"), ("buy", "v")]
+)
+def test_the_papers_relatives_are_nltks(word, pos):
+    own = lemmas(word, pos)
+    theirs = {
+        "synonym": [other for each in own for other in each.synset().lemmas()],
+        "hypernym": [o for each in own for up in each.synset().hypernyms() for o in up.lemmas()],
+        "antonym": [other for each in own for other in each.antonyms()],
+    }
+    for link, found in theirs.items():
+        names = {name for name in map(spelled, found) if name.lower() != word}
+        assert relatives(link, word, pos) == tuple(sorted(names))
+
+
+def test_a_forked_process_does_not_move_our_place_in_wordnet():
+    file = load_wordnet()._data_file("n")
+    file.seek(1740)
+    child = multiprocessing.get_context("fork").Process(target=file.read)
+    child.start()
+    child.join()
+    assert child.exitcode == 0
+    assert file.readline().startswith("00001740 03 n 01 entity")

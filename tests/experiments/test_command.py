@@ -13,16 +13,16 @@ import pytest
 from filelock import FileLock
 
 from adventure_allennlp.commands import main
-from adventure_allennlp.evaluation.experiment import runner
-from adventure_allennlp.evaluation.experiment.folder import RunFolder
-from adventure_allennlp.evaluation.experiment.spec import (
+from adventure_allennlp.experiments import runner
+from adventure_allennlp.experiments.folder import RunFolder
+from adventure_allennlp.experiments.spec import (
     _file_digest,
     list_runs,
     read_spec,
     set_key,
 )
 
-DEMO = Path(__file__).parents[3] / "fixtures" / "demo"
+DEMO = Path(__file__).parents[2] / "fixtures" / "demo"
 CONFIG = {
     "dataset_reader": {"type": "nli", "max_instances": 64},
     "train_data_path": str(DEMO / "train.jsonl"),

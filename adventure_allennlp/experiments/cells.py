@@ -6,8 +6,8 @@ from itertools import product
 from statistics import fmean, stdev
 from typing import Any
 
-from adventure_allennlp.evaluation.experiment.runner import Outcome, Status
-from adventure_allennlp.evaluation.experiment.spec import Spec
+from adventure_allennlp.experiments.runner import Outcome, Status
+from adventure_allennlp.experiments.spec import Spec
 
 
 @dataclass(frozen=True)

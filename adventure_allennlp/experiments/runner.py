@@ -12,9 +12,9 @@ from typing import Any
 
 from tqdm import tqdm
 
-from adventure_allennlp.evaluation.experiment import worker
-from adventure_allennlp.evaluation.experiment.folder import RunFolder
-from adventure_allennlp.evaluation.experiment.spec import Run, set_key
+from adventure_allennlp.experiments import worker
+from adventure_allennlp.experiments.folder import RunFolder
+from adventure_allennlp.experiments.spec import Run, set_key
 from adventure_allennlp.files import missing_file
 
 

@@ -4,10 +4,10 @@ from pathlib import Path
 import pytest
 
 from adventure_allennlp.errors import InputError
-from adventure_allennlp.evaluation.experiment.configs import read_jsonnet, with_overrides
-from adventure_allennlp.evaluation.experiment.spec import list_runs, read_spec, select
+from adventure_allennlp.experiments.configs import read_jsonnet, with_overrides
+from adventure_allennlp.experiments.spec import list_runs, read_spec, select
 
-ROOT = Path(__file__).parents[3]
+ROOT = Path(__file__).parents[2]
 CONFIG = {"train_data_path": "train.txt", "test_data_path": "test.txt", "a": {"b": [{"c": 1}]}}
 ROW = {"name": "plain", "config": "config.json"}
 

@@ -1,0 +1,1 @@
+"""From text to sentences and words, and back: parsing, inflecting and splicing edits."""
