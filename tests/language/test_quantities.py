@@ -26,6 +26,8 @@ FOUND = [
     ("It seats [more than 4] persons.", "count", "lower"),
     ("Bring [no more than 3] bags.", "count", "upper"),
     ("Bring [two or more] bags.", "count", "lower"),
+    ("Yesterday [5] people left.", "count", "plain"),
+    ("Last year [500] people left.", "count", "plain"),
     ("[Exactly 3] dogs ran.", "count", "exact"),
     ("[About 10] dogs ran.", "count", "vague"),
     ("[Twenty-one] dogs ran.", "count", "plain"),
@@ -63,6 +65,11 @@ def test_finds(marked, kind, monotony):
     assert (found.kind, found.monotony) == (kind, monotony)
 
 
+def test_a_change_and_its_result_are_no_range():
+    found = find_quantities("Shares rose 3.5 percent to $45.20.")
+    assert [each.kind for each in found] == ["percent", "money"]
+
+
 def test_finds_several_with_their_parts():
     text = "In 1979, 500 people paid at least $12,500 by 3 March."
     parts = [
@@ -91,6 +98,7 @@ def test_finds_several_with_their_parts():
         "See Section 4.2, clause 7 and sections 3 and 4.",
         "Call 555-123-4567 or +44 20 7946 0958.",
         "3. The term ends.",
+        "They agree: 2.4 the terms hold; 3.2 Develops it alone.",
         "It is due on 01/02/2024.",
         "It is due on 31 February 2024.",
         "It was repaid over five years.",
@@ -223,9 +231,13 @@ def test_offers(text, new, relation):
 def test_offers_nothing_unnatural():
     assert offered("It closes in the second half.") == {("first", Relation.EXCLUSIVE)}
     assert offered("It is 5 miles (8 km) away.") == set()
+    assert offered("Only 23 pupils (46%) passed.") == set()
     assert offered("It opens on Monday, 3 March 2025.") == set()
     assert offered("The gap between two points.") == {("2", Relation.EQUIVALENT)}
     assert {new for new, _ in offered("It is an 8-hour shift.")} == {"eight-hour", "18-hour"}
+    assert "more than 100%" not in dict(offered("It is 100% cotton."))
+    week = [only(new).values.ends()[0] for new, _ in offered("We open 7 days a week.")]
+    assert max(week) == 7 * 86400
     assert max(only(new).values.ends()[0] for new, _ in offered("It holds 95% of them.")) < 100
 
 

@@ -149,6 +149,9 @@ def _gather_number(folded: str, match: re.Match[str]) -> _Phrase:
 def _is_range(folded: str, phrase: _Phrase, second: re.Match[str]) -> bool:
     if second[2] == " and ":
         return before(folded, phrase.start)[0] == "between"
+    if second[1] and second[2] != " or ":  # not "3% to $45" or "5 miles to 3 towns"
+        tail = _TAIL.match(folded, second.end())
+        return bool(tail and tail[2] and UNITS[tail[2]].kind == UNITS[second[1]].kind)
     return not (second[2] == " to " and phrase.unit and not second[3])  # "$5 to 10 people"
 
 
@@ -245,7 +248,9 @@ def _counts(text: str, phrase: _Phrase) -> bool:
     if is_year and (int(written) % 100 or int(written) > 1500):
         return False
     is_grammar = previous in WORDS["function_words"] or previous in WORDS["determiners"]
-    if previous in WORDS["articles"] or previous in WORDS["labels"]:
+    is_grammar = is_grammar or previous in WORDS["openers"]
+    is_period = previous in UNITS and left[1].lower() in WORDS["determiners"]  # "last year 500"
+    if previous in WORDS["articles"] or (previous in WORDS["labels"] and not is_period):
         return False
     if (previous == "." and left[1].lower() in WORDS["labels"] and written[0].isdigit()) or (
         previous in ("and", "or", ",", "to", "through") and _ITEM.fullmatch(left[1])
@@ -258,8 +263,12 @@ def _counts(text: str, phrase: _Phrase) -> bool:
     if written == "one":
         is_pronoun = previous in WORDS["determiners"] - {"only", "just"} or not is_noun
         return not (is_pronoun or is_plural(following[0]) or following[0] in WORDS["determiners"])
-    if right[0].istitle() and not is_plural(following[0]):
+    if right[0].istitle() and not (
+        is_plural(following[0]) and (is_grammar or is_prose or not previous)
+    ):
         return False  # "10 Downing Street", "2 The Term"
+    if re.fullmatch(r"\d+\.\d+", written) and previous not in WORDS["copulas"]:
+        return right[0].islower() and starts_plural(following)  # not a clause's number
     if is_noun:
         return following[0] not in WORDS["labels"] or is_plural(following[0]) or written == "1"
     return following[0] == "of" or previous in WORDS["copulas"] or not written[0].isdigit()

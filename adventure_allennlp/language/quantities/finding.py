@@ -14,6 +14,7 @@ _MOMENT_WORDS = frozenset([*MONTHS, "noon", "midday"])
 _NUMBER_WORDS = frozenset([*SMALL, *TENS, *ORDINALS, *MULTIPLIERS])
 # "A" is a number only in the likes of "within a week".
 _BOUNDED_ARTICLE = re.compile(r"(?:than|least|most|in|er|to|ly|out|und) an? ")
+_BRACKET = re.compile(r"(?:[a-z]+ )?\(")
 _WORD = re.compile("[a-z]+")
 _DIGIT = re.compile(r"\d")
 
@@ -48,11 +49,11 @@ def _reconciled(found: list[Quantity], folded: str) -> list[Quantity]:
         ):
             if is_last:
                 kept.pop()
-        elif gap == "(" and is_last and this.kind is previous.kind:
+        elif is_last and _BRACKET.fullmatch(gap):
             closing = re.compile(r" ?\)").match(folded, this.end)
-            if closing and _repeats(previous, this):  # "five percent (5%)"
+            if closing and gap == "(" and _repeats(previous, this):  # "five percent (5%)"
                 kept[-1] = replace(previous, end=closing.end(), editable=False)
-            else:  # "5 miles (8 km)"
+            else:  # "5 miles (8 km)", "23 pupils (46%)"
                 kept[-1:] = [replace(each, editable=False) for each in (previous, this)]
         else:
             kept.append(this)

@@ -78,16 +78,8 @@ def _is_moment(text: str, folded: str, match: re.Match[str]) -> bool:
         return False
     if fields == {"month"}:
         is_name = following.istitle() or following.startswith(("'", "’"))
-        is_sure = leading and leading[1] in (
-            "in",
-            "during",
-            "since",
-            "until",
-            "before",
-            "after",
-            "by",
-        )
-        return bool(is_sure) and match[0] in _LONG and not is_name
+        is_sure = leading is not None and leading[1] in WORDS["before_months"]
+        return is_sure and match[0] in _LONG and not is_name
     if fields == {"year"}:
         word = following.lower()
         counts = is_plural(word) or word in UNITS or word in MULTIPLIERS
@@ -96,7 +88,7 @@ def _is_moment(text: str, folded: str, match: re.Match[str]) -> bool:
         is_change = before(folded, leading.start())[0] in WORDS["changes"]
         return leading[1] not in ("by", "from") or (int(match[0]) > 1800 and not is_change)
     if "hour" in fields and "half" not in fields:
-        return bool(leading) and leading[1] not in ("in", "on")
+        return leading is not None and leading[1] not in ("in", "on")
     return "year" in fields or "day" not in fields or following.lower() not in UNITS
 
 

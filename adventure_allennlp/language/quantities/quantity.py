@@ -97,8 +97,8 @@ def _is_whole(quantity: Quantity) -> bool:
     )
 
 
-def _distances(old: Quantity, new: Quantity) -> list[Fraction | float]:
-    return [abs(a - b) for a, b in product(old.values.ends(), new.values.ends())]
+def _distances(old: Quantity, new: Quantity) -> list[float]:
+    return [abs(float(a - b)) for a, b in product(old.values.ends(), new.values.ends())]
 
 
 def _may_be_rounded(old: Quantity, new: Quantity) -> bool:

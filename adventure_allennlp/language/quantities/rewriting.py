@@ -1,5 +1,6 @@
 """Other things that a writer might have put in a quantity's place."""
 
+import math
 import re
 from collections.abc import Iterator
 from fractions import Fraction
@@ -106,6 +107,8 @@ def _moments(quantity: Quantity, text: str, rng: Random) -> Iterator[str]:
         following = after(text, quantity.end)[0].lower()
         if following in ("of", "last", "this", "next") or starts_plural([following]):
             return
+        if before(text, quantity.start)[0][:1].isdigit():  # "at 3pm on June 5"
+            return
         for period in moments.enclosing(written):
             yield f"{cased_like(bound, 'in')} {period}"
     for word in _rewrites("moments", sign):
@@ -136,16 +139,31 @@ def _amounts(quantity: Quantity, text: str, rng: Random) -> Iterator[str]:
     if not value or (value == 1 and not quantity.unit):  # the noun would have to change too
         return
     others = _other_values(value, numbers[-1][0], quantity, rng)
+    ceiling = _ceiling(quantity, text, value)
+    others = [other for other in others if other < ceiling]
     if _is_fixed_by_context(quantity, text):
         others = []
-    if following[0] == "of" and not quantity.unit:  # "3 of the 4" has no room above it
-        others = [other for other in others if other < value]
     texts = {other: _valued(quantity, text, span, value, other) for other in others}
     yield from filter(None, texts.values())
     if len(numbers) == 1:
         yield from _respelled(quantity, text, value)
-        texts[value] = _with(quantity, text, {})
+        if value < ceiling:
+            texts[value] = _with(quantity, text, {})
         yield from _rebounded(quantity, text, value, texts)
+
+
+def _ceiling(quantity: Quantity, text: str, value: Fraction) -> Fraction | float:
+    """The whole that the amount is part of: 100 per cent, 24 hours a day, or the 4 of "3 of 4"."""
+    following = [fold(word) for word in after(text, quantity.end) if fold(word) != "the"] + ["", ""]
+    unit, period = UNITS.get(fold(_part(text, quantity.unit))), UNITS.get(following[1])
+    if quantity.scale.endswith("percent") and value <= 100:
+        return 100
+    if following[0] == "of" and not quantity.unit:
+        whole = _ONE_NUMBER.fullmatch(following[1]) and read_number(following[1])
+        return whole or value + Fraction(1, 2)
+    if unit and period and following[0] in WORDS["rates"] and unit.kind == period.kind:
+        return Fraction(period.size, unit.size) if unit.scale == period.scale else value
+    return math.inf
 
 
 def _is_fixed_by_context(quantity: Quantity, text: str) -> bool:
@@ -170,10 +188,9 @@ def _other_values(value: Fraction, written: str, quantity: Quantity, rng: Random
             step /= 2
         stride = step * max(1, round(value / step / 8))
         near = [value + stride * times for times in (-3, -2, -1, 1, 2, 3)]
-    least = 1 if value > 1 and multiplier(written) == 1 else 0  # "1" would change the agreement
-    near = [each for each in near if each > least]
-    if quantity.scale.endswith("percent") and value <= 100:
-        near = [each for each in near if each < 100]
+    one = multiplier(written)
+    # "1" would change the agreement, and "0.6 billion" is not how it is said.
+    near = [each for each in near if each > (one if value > one else 0)]
     sides = [each for each in near if each < value], [each for each in near if each > value]
     return [rng.choice(side) for side in sides if side]
 
@@ -223,11 +240,9 @@ def _respelled(quantity: Quantity, text: str, value: Fraction) -> Iterator[str]:
             yield _with(quantity, text, {(quantity.number[0], quantity.unit[1]): spoken})
         elif not name or (unit and len(unit.singular) > 2 and unit.singular != unit.plural):
             yield _with(quantity, text, {quantity.number: words})
-    if (
-        quantity.unit
-        and name in UNITS
-        and (listed := FACTS["conversions"].get(UNITS[name].singular))
-    ):
+    listed = name in UNITS and FACTS["conversions"].get(UNITS[name].singular)
+    is_rate = fold(after(text, quantity.end)[0]) in WORDS["rates"]  # not "1 week a week"
+    if quantity.unit and listed and not is_rate:
         for target in map(UNITS.__getitem__, entries(listed)):
             amount = value * UNITS[name].size / target.size
             is_usual = amount <= 120 or (quantity.kind is Kind.MEASURE and amount % 100 == 0)
@@ -267,7 +282,7 @@ def _rebounded(
         not _stands_alone(quantity, text)
         or _is_attributive(quantity, text, value)
         or after(text, quantity.end)[0].lower() in WORDS["comparatives"]
-        or before(text, quantity.start)[0].lower() in ("between", "within", "of", "to", "and", "or")
+        or before(text, quantity.start)[0].lower() in WORDS["unbounded_after"]
     ):
         return
     sign = "" if quantity.monotony is Monotony.PLAIN else BOUNDS["before"].get(bound, "unsure")
