@@ -11,7 +11,9 @@ from typing import Any
 
 import torch
 from allennlp.commands import train
+from allennlp.common import cached_transformers
 from allennlp.models import archival
+from allennlp.modules.token_embedders import PretrainedTransformerEmbedder
 from allennlp.training import Checkpointer, GradientDescentTrainer
 from allennlp.training.moving_average import MovingAverage
 
@@ -19,6 +21,8 @@ from adventure_allennlp.errors import InputError
 from adventure_allennlp.files import StrPath, safe_binary_output
 
 _stock_save_checkpoint = Checkpointer.save_checkpoint
+_stock_get_tokenizer = cached_transformers.get_tokenizer
+_stock_embed = PretrainedTransformerEmbedder.forward
 
 
 @contextmanager
@@ -76,6 +80,25 @@ def _load_moving_average(self: MovingAverage, state: dict[str, Any]) -> None:
         shadow.copy_(state["shadows"][name])
 
 
+def _get_tokenizer(model_name: str, **options: Any) -> Any:
+    """AllenNLP passes an option that transformers used to ignore, and now refuses."""
+    options.pop("add_special_tokens", None)
+    return _stock_get_tokenizer(model_name, **options)
+
+
+def _embed(
+    self: PretrainedTransformerEmbedder,
+    token_ids: torch.Tensor,
+    mask: torch.Tensor,
+    type_ids: torch.Tensor | None = None,
+    segment_concat_mask: torch.Tensor | None = None,
+) -> torch.Tensor:
+    """DeBERTa-v3's tokenizer marks the second sentence, but its model has no embedding for that."""
+    if self._number_of_token_type_embeddings() <= 1:
+        type_ids = None
+    return _stock_embed(self, token_ids, mask, type_ids, segment_concat_mask)
+
+
 # AllenNLP's trainer calls this at every step, and users can do nothing about it.
 warnings.filterwarnings("ignore", "`torch.cuda.amp.autocast", FutureWarning)
 archival.extracted_archive = _extracted_archive
@@ -83,3 +106,5 @@ train.archive_model = _archive_model
 Checkpointer.save_checkpoint = _save_checkpoint
 GradientDescentTrainer._save_model_state = _save_model_state
 MovingAverage.load_state_dict = _load_moving_average
+cached_transformers.get_tokenizer = _get_tokenizer
+PretrainedTransformerEmbedder.forward = _embed

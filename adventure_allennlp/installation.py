@@ -10,6 +10,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from adventure_allennlp.errors import InputError
+from adventure_allennlp.files import safe_output
 from adventure_allennlp.resources import SPACY_MODELS
 
 _ALLENNLP = {"allennlp": "allennlp==2.10.1", "allennlp_models": "allennlp-models==2.10.1"}
@@ -24,6 +25,7 @@ def install_missing() -> None:
     packages = [package for module, package in _ALLENNLP.items() if not _is_installed(module)]
     if packages:
         _run(sys.executable, "-m", "pip", "install", "--no-deps", *packages)
+    _install_adamw_hook()
 
     models = [name for name in SPACY_MODELS if not _is_installed(name)]
     corpora = [name for name in _NLTK_DATA if not _has_nltk_data(name)]
@@ -32,6 +34,19 @@ def install_missing() -> None:
     else:
         _from_own_downloaders(models, corpora)
     _make_private(_nltk_folder())
+
+
+def _install_adamw_hook() -> None:
+    """See `_restore_adamw.py`. A copy keeps Python starting if this package is removed."""
+    folder, name = Path(sysconfig.get_path("purelib")), "_allennlp_restore_adamw"
+    source = Path(__file__).with_name("_restore_adamw.py").read_text(encoding="utf-8")
+    for path, text in {
+        folder / f"{name}.py": source,
+        folder / f"{name}.pth": f"import {name}\n",
+    }.items():
+        if not path.exists() or path.read_text(encoding="utf-8") != text:
+            with safe_output(path) as file:
+                file.write(text)
 
 
 def _is_installed(module: str) -> bool:

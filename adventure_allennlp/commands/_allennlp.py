@@ -4,6 +4,7 @@ import argparse
 import json
 import os
 import re
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
@@ -100,14 +101,15 @@ def _archived_config(archive: str) -> dict[str, Any]:
 @contextmanager
 def mistakes_as_input_errors() -> Iterator[None]:
     """Turn the exceptions that stand for a user's mistake in AllenNLP into ours."""
-    from allennlp.common.checks import ConfigurationError
-
     try:
         yield
-    except ConfigurationError as error:
-        raise InputError(str(error).strip()) from None
     except Exception as error:
+        # Most models never import AllenNLP, and then this is none of its exceptions.
+        if (checks := sys.modules.get("allennlp.common.checks")) is None:
+            raise
         message = str(error).strip()
+        if isinstance(error, checks.ConfigurationError):
+            raise InputError(message) from None
         for start, advice in _CONFIG_MISTAKES.items():
             if re.match(start, message):
                 raise InputError(f"{message}\n{advice}") from None

@@ -13,6 +13,13 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
+from adventure_allennlp.commands._allennlp import mistakes_as_input_errors
+from adventure_allennlp.commands._models import (
+    MODEL_HELP,
+    add_model_options,
+    model_options,
+    say_how_many_were_windowed,
+)
 from adventure_allennlp.commands._options import (
     add_reading_options,
     positive_integer,
@@ -29,13 +36,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--judge",
         default="facebook/bart-large-mnli",
         metavar="MODEL",
-        help="a name on Hugging Face, or a folder (default: %(default)s)",
-    )
-    parser.add_argument(
-        "--judge-labels",
-        type=lambda text: text.split(","),
-        metavar="NAMES",
-        help="the judge's labels in order, if its config does not name them",
+        help=f"{MODEL_HELP} (default: %(default)s)",
     )
     amount = parser.add_mutually_exclusive_group()
     amount.add_argument(
@@ -61,30 +62,32 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--json", metavar="OUT", help="also write the figures as JSON")
     parser.add_argument("--seed", type=int, default=13, metavar="N", help="(default: 13)")
-    parser.add_argument("--device", default="cpu", help="such as cuda:0 (default: cpu)")
+    add_model_options(parser, "--judge-labels")
     add_reading_options(parser)
 
 
 def run(args: argparse.Namespace) -> None:
     from tqdm import tqdm
 
-    from adventure_allennlp.evaluation.audit import Audit, Judge, sample
+    from adventure_allennlp.classifiers import load_classifier, local_files
+    from adventure_allennlp.evaluation.audit import Audit, sample
 
     if args.json and args.keep and Path(args.json).resolve() == Path(args.keep).resolve():
         raise InputError(f"--json and --keep both name {args.json}. Give each its own file.")
     pairs: Iterable[Pair] = read_pairs(args.file, **reading_options(args))
-    with ExitStack() as stack:
+    inputs = [args.file, *local_files(args.judge)]
+    with mistakes_as_input_errors(), ExitStack() as stack:
         # A bad input or output should fail before the judge is downloaded.
-        figures = args.json and stack.enter_context(safe_output(args.json, [args.file]))
+        figures = args.json and stack.enter_context(safe_output(args.json, inputs))
         if args.keep:
             pairs = chain(list(islice(pairs, 1)), pairs)
         else:
             size = args.per_rule or args.sample
             pairs = sample(pairs, size, args.seed, per_rule=bool(args.per_rule))
-        judge = Judge(args.judge, args.judge_labels, args.device)
-        audit = Audit(judge, args.two_class or len(judge.labels) == 2)
+        judge = load_classifier(args.judge, **model_options(args))
+        audit = Audit(judge, args.two_class)
         agreed = audit.agreed(tqdm(pairs, unit=" pairs", leave=False), args.show)
-        kept = write_pairs(agreed, args.keep, inputs=[args.file]) if args.keep else len([*agreed])
+        kept = write_pairs(agreed, args.keep, inputs=inputs) if args.keep else len([*agreed])
         results = {"judge": args.judge, **audit.results()}
         if figures:
             figures.write(json.dumps(results, indent=2) + "\n")
@@ -97,6 +100,7 @@ def run(args: argparse.Namespace) -> None:
             print(f"  {pair.premise!r}\n  {pair.hypothesis!r}", file=summary)
     if set(results["labels"]) == {"entailment", "neutral"} and not args.two_class:
         print('\nIf "neutral" means "not entailed" here, add --two-class.', file=sys.stderr)
+    say_how_many_were_windowed(judge.windowed)
     if args.keep:
         print(f"\nKept {kept:,} of {results['n']:,} pairs.", file=sys.stderr)
 

@@ -1,9 +1,8 @@
 """The dataset reader for sentence pairs."""
 
 import json
-import logging
 import random
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
@@ -15,6 +14,7 @@ from allennlp.data.fields import LabelField, TensorField, TextField
 from allennlp.data.token_indexers import SingleIdTokenIndexer
 from more_itertools import chunked
 
+from adventure_allennlp.classifiers.windows import may_exceed, split_into_windows, warn_of_cut
 from adventure_allennlp.dataset_readers.augmenters import RuleSource
 from adventure_allennlp.dataset_readers.tokenizer import QuickSpacyTokenizer
 from adventure_allennlp.dataset_readers.word_relations import relate_words
@@ -22,8 +22,6 @@ from adventure_allennlp.errors import InputError
 from adventure_allennlp.files import StrPath
 from adventure_allennlp.generation.augmenter import Augmenter
 from adventure_allennlp.pairs import Pair, pair_from_record, read_pairs
-
-logger = logging.getLogger(__name__)
 
 
 class PairInstance(Instance):
@@ -83,6 +81,8 @@ class NliReader(DatasetReader):
             "label_names": label_names,
             "encoding": encoding,
         }
+        # A predictor sets this, to put the part of a long premise that decides in its place.
+        self.shorten: Callable[[Sequence[Pair]], Sequence[Pair]] | None = None
         self._run = run_config(self.serialization_dir)
         self._require_callback()
 
@@ -114,6 +114,16 @@ class NliReader(DatasetReader):
             yield Instance({"replacement_words": TextField(words, self._indexers)})
 
     def to_instances(self, pairs: Sequence[Pair]) -> list[PairInstance]:
+        return self.to_cut_instances(self.shorten(pairs) if self.shorten else pairs)
+
+    def windows(self, premise: str) -> list[str]:
+        """The parts in which a model can read all of `premise`."""
+        if may_exceed(premise, self._max_tokens) and self._count([premise])[0] > self._max_tokens:
+            return split_into_windows(premise, self._max_tokens, self._count)
+        return [premise]
+
+    def to_cut_instances(self, pairs: Sequence[Pair]) -> list[PairInstance]:
+        """Instances with the first `max_tokens` of each sentence."""
         sentences = list(
             dict.fromkeys(s for pair in pairs for s in (pair.premise, pair.hypothesis))
         )
@@ -133,7 +143,10 @@ class NliReader(DatasetReader):
             yield from self.to_instances(pairs)
 
     def _instance(self, pair: Pair, premise: list[Token], hypothesis: list[Token]) -> PairInstance:
-        premise, hypothesis = self._cut(premise, pair), self._cut(hypothesis, pair)
+        premise, hypothesis = (
+            self._cut(premise, pair, "premise"),
+            self._cut(hypothesis, pair, "hypothesis"),
+        )
         fields: dict[str, Field]
         if self._combine_input_fields:
             tokens = self._tokenizer.add_special_tokens(premise, hypothesis)
@@ -152,17 +165,15 @@ class NliReader(DatasetReader):
             fields["label"] = LabelField(pair.label.value)
         return PairInstance(fields, pair)
 
-    def _cut(self, tokens: list[Token], pair: Pair) -> list[Token]:
+    def _count(self, texts: list[str]) -> list[int]:
+        return [len(tokens) for tokens in self._tokenizer.batch_tokenize(texts)]
+
+    def _cut(self, tokens: list[Token], pair: Pair, field: str) -> list[Token]:
         """Attention grows with the square of the longest sentence, for the whole batch."""
         if len(tokens) <= self._max_tokens:
             return tokens
         if pair.rule is None:
-            logger.warning(
-                "%s has %d tokens, and the model reads the first %d (the reader's `max_tokens`).",
-                f"A sentence on line {pair.line}" if pair.line else "A sentence",
-                len(tokens),
-                self._max_tokens,
-            )
+            warn_of_cut(pair, field, len(tokens), self._max_tokens, "the reader's `max_tokens`")
         return tokens[: self._max_tokens]
 
     def _require_callback(self) -> None:

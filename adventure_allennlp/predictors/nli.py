@@ -9,6 +9,7 @@ from typing import Any, Dict, List
 
 import numpy as np
 import torch
+from allennlp.common.checks import ConfigurationError, check_for_gpu
 from allennlp.common.util import JsonDict
 from allennlp.data import DatasetReader, Instance
 from allennlp.models import Model, load_archive
@@ -16,6 +17,7 @@ from allennlp.nn.util import move_to_device
 from allennlp.predictors import Predictor
 from more_itertools import chunked
 
+from adventure_allennlp.classifiers.classifier import BaseClassifier
 from adventure_allennlp.dataset_readers.batching import collate
 from adventure_allennlp.dataset_readers.nli import NliReader, PairInstance
 from adventure_allennlp.errors import InputError
@@ -24,14 +26,13 @@ from adventure_allennlp.models.pair_classifier import PairClassifier
 from adventure_allennlp.pairs import Label, Pair, pair_from_record
 
 _BATCH_SIZE = 64
-_PAIRS_AT_ONCE = 8192
 
 
 @Predictor.register("nli")
-class NliPredictor(Predictor):
+class NliPredictor(Predictor, BaseClassifier):
     """Gives `label`, `probs` by label name, and the input's `pairID` and `gold_label`.
 
-    Registered as `nli`.
+    Registered as `nli`. It is also the `Classifier` for an archive.
     """
 
     def __init__(self, model: Model, dataset_reader: DatasetReader, frozen: bool = True) -> None:
@@ -44,17 +45,10 @@ class NliPredictor(Predictor):
         super().__init__(model, dataset_reader, frozen)
         names = model.vocab.get_index_to_token_vocabulary("labels")
         self.labels = [Label(names[index]) for index in range(len(names))]
+        dataset_reader.shorten = self._shorten
 
     def predict(self, premise: str, hypothesis: str) -> JsonDict:
         return self.predict_json({"premise": premise, "hypothesis": hypothesis})
-
-    def probabilities(self, pairs: Sequence[Pair]) -> np.ndarray:
-        """A row for each pair, and a column for each of `labels`."""
-        parts = [
-            self._probabilities(self._dataset_reader.to_instances(part))
-            for part in chunked(pairs, _PAIRS_AT_ONCE)
-        ]
-        return np.concatenate(parts) if parts else self._probabilities([])
 
     def load_line(self, line: str) -> JsonDict:
         try:
@@ -98,6 +92,19 @@ class NliPredictor(Predictor):
     def _batch_json_to_instances(self, json_dicts: List[JsonDict]) -> List[PairInstance]:
         return self._dataset_reader.to_instances([_unlabelled_pair(d) for d in json_dicts])
 
+    def _windows(self, pairs: Sequence[Pair]) -> list[list[str]]:
+        return [self._dataset_reader.windows(pair.premise) for pair in pairs]
+
+    def _score(self, pairs: Sequence[Pair]) -> np.ndarray:
+        return self._probabilities(self._dataset_reader.to_cut_instances(pairs))
+
+    def _shorten(self, pairs: Sequence[Pair]) -> list[Pair]:
+        """AllenNLP's commands make one instance of a pair, so it is that of the deciding window."""
+        return [
+            self._decide([pair], [windows])[0][0] if len(windows) > 1 else pair
+            for pair, windows in zip(pairs, self._windows(pairs), strict=True)
+        ]
+
     @torch.no_grad()
     def _probabilities(self, instances: Sequence[Instance]) -> np.ndarray:
         rows = np.empty((len(instances), len(self.labels)), dtype=np.float32)
@@ -117,6 +124,10 @@ def load_predictor(
     for needed in [path / "config.json", path / "vocabulary"] if path.is_dir() else [path]:
         if not needed.exists():
             raise missing_file(needed)
+    try:
+        check_for_gpu(cuda_device)
+    except ConfigurationError:
+        raise InputError(f"The device cuda:{cuda_device} cannot be used. Try cpu.") from None
     loaded = load_archive(str(path), cuda_device=cuda_device, overrides=overrides)
     return NliPredictor(loaded.model, loaded.validation_dataset_reader)
 

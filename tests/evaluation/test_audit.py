@@ -6,8 +6,9 @@ import torch
 from transformers import BertConfig, BertForSequenceClassification, BertTokenizerFast
 
 from adventure_allennlp import Label, Pair, read_pairs, write_pairs
+from adventure_allennlp.classifiers import load_classifier
 from adventure_allennlp.commands import main
-from adventure_allennlp.evaluation.audit import Audit, Judge, sample
+from adventure_allennlp.evaluation.audit import Audit, sample
 
 E, N, C = Label.ENTAILMENT, Label.NEUTRAL, Label.CONTRADICTION
 PAIRS = [
@@ -74,25 +75,12 @@ def test_labels_are_matched_by_name(judge, file, tmp_path, labels, options, agre
 
 def test_a_judge_without_nli_labels_is_refused(judge, file, capsys):
     assert main(["audit", file, "--judge", judge("NEGATIVE", "POSITIVE")]) == 1
-    assert "--judge-labels" in capsys.readouterr().err
+    assert "--model-labels" in capsys.readouterr().err
 
 
 def test_a_folder_without_a_model_is_refused(file, tmp_path, capsys):
     assert main(["audit", file, "--judge", str(tmp_path)]) == 1
-    assert "cannot be loaded" in capsys.readouterr().err
-
-
-def test_verdicts_come_back_in_the_order_of_the_pairs(judge):
-    model = Judge(judge("entailment", "neutral", "contradiction"))
-    network = model._model
-
-    def by_length(_, __, inputs, output):
-        output.logits = torch.eye(3)[inputs["attention_mask"].sum(1) % 3]
-
-    network.register_forward_hook(by_length, with_kwargs=True)
-    lengths = [7 * i % 40 + 1 for i in range(40)]
-    pairs = [Pair("a " * length, "b b b") for length in lengths]
-    assert model(pairs) == [(E, N, C)[length % 3] for length in lengths]
+    assert "config.json: no such file" in capsys.readouterr().err
 
 
 def test_sampling():
@@ -106,7 +94,8 @@ def test_sampling():
 
 
 def test_not_entailment_agrees_with_either_other_verdict():
-    audit = Audit(lambda pairs: [N, C, E], two_class=False)
+    judge = load_classifier(lambda pairs: torch.eye(3), labels=[N, C, E])
+    audit = Audit(judge, two_class=False)
     pairs = [Pair(text, "h", Label.NOT_ENTAILMENT) for text in "abc"]
     assert list(audit.agreed(pairs, examples=1)) == pairs[:2]
 
