@@ -34,6 +34,9 @@ class LabelParser:
                 raise InputError(f"{name!r} in the label names is not one of {', '.join(Label)}.")
             self._named[_text(value)] = _LABELS[simplify(name)]
 
+    def has_name_for(self, value: object) -> bool:
+        return _text(value) in self._named
+
     def recognises(self, value: str) -> bool:
         """Whether `value` looks like a label, and not like the name of a column."""
         text = _text(value)

@@ -2,6 +2,9 @@
 
 from dataclasses import dataclass, field
 from enum import StrEnum
+from typing import Any
+
+from adventure_allennlp.pairs.step import Step
 
 
 class Label(StrEnum):
@@ -27,3 +30,7 @@ class Pair:
     rule: str | None = field(default=None, compare=False)
     order: int | None = field(default=None, compare=False)
     edit: tuple[str, str] | None = field(default=None, compare=False)
+    # Why the label holds.
+    steps: tuple[Step, ...] | None = field(default=None, compare=False)
+    # The record's other columns, which are written out again with the pair.
+    extras: dict[str, Any] = field(default_factory=dict, compare=False)

@@ -1,8 +1,8 @@
-"""The one way in for pair files."""
+"""Reading pair files."""
 
 import logging
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain, dropwhile
 
 from adventure_allennlp.errors import InputError
@@ -38,26 +38,33 @@ def read_pairs(
     Anything else amiss raises `InputError`, which names the line.
     """
     parser = RecordParser(labelled, columns, label_names)
+    yield from parse_records(_records(path, encoding, parser), parser, path)
+
+
+def parse_records(
+    records: Iterable[tuple[int, object]], parser: RecordParser, name: StrPath, unit: str = "line"
+) -> Iterator[Pair]:
+    """The pairs in numbered records. `name` and `unit` say where they are in a message."""
     kept = skipped = first_skipped = 0
-    for line, record in _records(path, encoding, parser):
+    for number, record in records:
         try:
-            pair = parser(record, line)
+            pair = parser(record, number)
         except InputError as error:
-            raise InputError(f"{path}, line {line}: {error}") from None
-        if labelled and pair.label is None:
+            raise InputError(f"{name}, {unit} {number}: {error}") from None
+        if parser.labelled and pair.label is None:
             skipped += 1
-            first_skipped = first_skipped or line
+            first_skipped = first_skipped or number
         else:
             kept += 1
             yield pair
     if skipped and not kept:
-        raise InputError(f"{path}: none of its {skipped:,} pairs has a label. Use a labelled file.")
+        raise InputError(f"{name}: none of its {skipped:,} pairs has a label. Use labelled pairs.")
     if not kept:
-        raise InputError(f"{path} holds no pairs. Check that it is the right file.")
+        raise InputError(f"{name} holds no pairs. Check that it is the right one.")
     if skipped:
         logger.warning(
-            "%s: skipped %d of %d rows, which have no label (the first is on line %d).",
-            *(path, skipped, kept + skipped, first_skipped),
+            "%s: skipped %d of %d rows, which have no label (the first is on %s %d).",
+            *(name, skipped, kept + skipped, unit, first_skipped),
         )
 
 

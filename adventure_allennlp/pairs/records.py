@@ -2,7 +2,7 @@
 
 import re
 import reprlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 from unicodedata import normalize
@@ -10,6 +10,7 @@ from unicodedata import normalize
 from adventure_allennlp.errors import InputError
 from adventure_allennlp.pairs.labels import LabelNames, LabelParser
 from adventure_allennlp.pairs.pair import Pair
+from adventure_allennlp.pairs.step import steps_in
 from adventure_allennlp.pairs.tables import simplify
 
 # SciTail's training set has premises of over 10,000 characters.
@@ -26,7 +27,7 @@ _USUAL_NAMES = {
     "pair_id": ("pairID", "id", "uid", "idx", "index"),
     "category": ("category", "heuristic"),
 }
-_PROVENANCE = ("rule", "order", "edit", "edit_from", "edit_to", "line")
+_PROVENANCE = ("rule", "order", "edit", "edit_from", "edit_to", "line", "steps")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -44,7 +45,10 @@ class RecordParser:
         columns: Mapping[str, str] | None = None,
         label_names: LabelNames | None = None,
     ) -> None:
+        self.labelled = labelled
         self.labels = LabelParser(label_names)
+        # By column, the names that a data set's own metadata gives to 0, 1, 2 and so on.
+        self.class_names: Mapping[str, Sequence[str]] = {}
         self._names = {**_USUAL_NAMES, **{name: (name,) for name in _PROVENANCE}}
         columns = columns or {}
         for field, name in columns.items():
@@ -63,6 +67,8 @@ class RecordParser:
         return all(present & set(map(simplify, self._names[field])) for field in _REQUIRED[:2])
 
     def __call__(self, record: object, line: int | None = None) -> Pair:
+        if isinstance(record, Pair):
+            return self._checked(record)
         if not isinstance(record, Mapping):
             raise InputError(
                 f"expected an object with a premise and a hypothesis, not {reprlib.repr(record)}."
@@ -71,17 +77,44 @@ class RecordParser:
         if keys != self._last_keys:
             self._last_keys, self._last_fields = keys, self._find_fields(keys)
         fields = self._last_fields
-        values = {field: record[key] for field, key in fields.items()}
+        rest = self._with_class_names(record) if self.class_names else dict(record)
+        rest.pop("", None)  # The nameless column that pandas writes its index in.
+        values = {field: rest.get(key) for field, key in fields.items()}
+        found = _provenance(values)
+        for field, key in fields.items():
+            if field in _USUAL_NAMES or field in found or _is_blank(values[field]):
+                rest.pop(key, None)
         pair_id = values.get("pair_id")
-        pair = Pair(
+        return Pair(
             _sentence(values["premise"], "premise", fields["premise"]),
             _sentence(values["hypothesis"], "hypothesis", fields["hypothesis"]),
             self.labels(values.get("label")),
-            line=line,
+            line=found.get("line", line),
             pair_id=pair_id if isinstance(pair_id, int) else _optional_text(pair_id),
             category=_optional_text(values.get("category")),
+            rule=found.get("rule"),
+            order=found.get("order"),
+            edit=found.get("edit"),
+            steps=found.get("steps"),
+            extras=dict(rest.items()),  # A copy gives back the room of what was popped.
         )
-        return _with_provenance(pair, values) if _optional_text(values.get("rule")) else pair
+
+    def _checked(self, pair: Pair) -> Pair:
+        premise = _sentence(pair.premise, "premise", "premise")
+        hypothesis = _sentence(pair.hypothesis, "hypothesis", "hypothesis")
+        label = self.labels(pair.label)
+        if label is pair.label and (premise, hypothesis) == (pair.premise, pair.hypothesis):
+            return pair
+        return replace(pair, premise=premise, hypothesis=hypothesis, label=label)
+
+    def _with_class_names(self, record: Mapping[str, Any]) -> dict[str, Any]:
+        named = dict(record)
+        for key, names in self.class_names.items():
+            value = named.get(key)
+            renamed = key == self._last_fields.get("label") and self.labels.has_name_for(value)
+            if isinstance(value, int) and 0 <= value < len(names) and not renamed:
+                named[key] = names[value]
+        return named
 
     def _find_fields(self, keys: tuple[str, ...]) -> dict[str, str]:
         """Map each of our fields to the key that holds it."""
@@ -110,7 +143,7 @@ class RecordParser:
 
 def _sentence(value: object, field: str, key: str) -> str:
     name = field if simplify(key) == field else f"{field} ({key})"
-    if value is not None and type(value) not in (str, int):
+    if not isinstance(value, str | int | None) or isinstance(value, bool):
         raise InputError(f"the {name} is {reprlib.repr(value)}, not text. Make it a string.")
     text = _optional_text(value)
     if text is None:
@@ -135,19 +168,25 @@ def _optional_text(value: object) -> str | None:
     return text or None
 
 
-def _with_provenance(pair: Pair, values: Mapping[str, Any]) -> Pair:
-    """Add how a generated pair was made. Users' columns may share these names, so none can fail."""
-    edit = values.get("edit")
-    if not isinstance(edit, Mapping):
-        edit = {"from": values.get("edit_from"), "to": values.get("edit_to")}
-    old, new = str(edit.get("from") or ""), str(edit.get("to") or "")
-    return replace(
-        pair,
-        rule=_optional_text(values["rule"]),
-        order=_optional_number(values.get("order")),
-        edit=(old, new) if old or new else None,
-        line=_optional_number(values.get("line")) or pair.line,
-    )
+def _provenance(values: Mapping[str, Any]) -> dict[str, Any]:
+    """Those of `values` that say how a pair was made. Users' columns may share their names."""
+    found: dict[str, Any] = {"steps": steps_in(values.get("steps"))}
+    if rule := _optional_text(values.get("rule")):
+        edit = values.get("edit")
+        if not isinstance(edit, Mapping):
+            edit = {"from": values.get("edit_from"), "to": values.get("edit_to")}
+        old, new = str(edit.get("from") or ""), str(edit.get("to") or "")
+        found |= dict.fromkeys(("edit", "edit_from", "edit_to"), (old, new) if old or new else None)
+        found |= {
+            "rule": rule,
+            "order": _optional_number(values.get("order")),
+            "line": _optional_number(values.get("line")) or None,
+        }
+    return {field: value for field, value in found.items() if value is not None}
+
+
+def _is_blank(value: object) -> bool:
+    return value is None or (isinstance(value, str) and not value)
 
 
 def _optional_number(value: object) -> int | None:

@@ -46,7 +46,7 @@ def table_rows(
     """Find the header, which settles the delimiter, and yield the rows below it."""
     lines = iter(lines)
     number, header, delimiter = _find_header(lines, path, is_header, advice)
-    names = split_line(header, delimiter)
+    names = list(map(_unescape_formula, split_line(header, delimiter)))
     while not names[-1]:
         names.pop()
     for name in filter(None, names):

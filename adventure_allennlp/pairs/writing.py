@@ -3,7 +3,10 @@
 import csv
 import json
 from collections.abc import Iterable
-from typing import Any
+from tempfile import TemporaryFile
+from typing import Any, TextIO
+
+from more_itertools import countable
 
 from adventure_allennlp.files import StrPath, format_suffix, safe_output
 from adventure_allennlp.pairs.pair import Pair
@@ -14,6 +17,8 @@ _COLUMNS = (
     *("sentence1", "sentence2", "gold_label"),
     *("rule", "order", "edit_from", "edit_to", "line", "pairID", "category"),
 )
+# A user's column with one of these names would be taken for ours when it is read back.
+_RESERVED = {name.casefold() for name in (*_COLUMNS, "edit")}
 
 
 def write_pairs(
@@ -25,22 +30,17 @@ def write_pairs(
     it. Without a path, the pairs go to standard output.
     """
     delimiter = None if path is None else _DELIMITERS.get(format_suffix(path))
-    count = 0
+    records = countable(map(pair_to_record, pairs))
     with safe_output(path, inputs) as file:
         if delimiter:
-            table = csv.DictWriter(file, _COLUMNS, delimiter=delimiter, lineterminator="\n")
-            table.writeheader()
-        for pair in pairs:
-            if delimiter:
-                table.writerow(_row(pair))
-            else:
-                file.write(json.dumps(pair_to_record(pair), ensure_ascii=False) + "\n")
-            count += 1
-    return count
+            _write_table(records, file, delimiter)
+        else:
+            file.writelines(_json(record) + "\n" for record in records)
+    return records.items_seen
 
 
 def pair_to_record(pair: Pair) -> dict[str, Any]:
-    """A pair as a JSON object, without the fields that it lacks."""
+    """A pair as a JSON object, without the fields that it lacks, and with its extras last."""
     record = {
         "sentence1": pair.premise,
         "sentence2": pair.hypothesis,
@@ -51,13 +51,46 @@ def pair_to_record(pair: Pair) -> dict[str, Any]:
         "line": pair.line,
         "pairID": pair.pair_id,
         "category": pair.category,
+        "steps": None if pair.steps is None else [step.to_record() for step in pair.steps],
     }
-    return {key: value for key, value in record.items() if value is not None}
+    record = {key: value for key, value in record.items() if value is not None}
+    for key, value in pair.extras.items():
+        taken = key.casefold() in _RESERVED or key in record
+        record[f"input_{key}" if taken else key] = value
+    return record
 
 
-def _row(pair: Pair) -> dict[str, str]:
-    record = pair_to_record(pair)
-    record |= {f"edit_{side}": text for side, text in record.pop("edit", {}).items()}
+def _write_table(records: Iterable[dict[str, Any]], file: TextIO, delimiter: str) -> None:
+    # The last pair may bring a new column, so the rows wait on disk until the header is known.
+    columns = dict.fromkeys(_COLUMNS)
+    with TemporaryFile("w+", encoding="utf-8") as waiting:
+        for record in records:
+            record |= {f"edit_{side}": text for side, text in record.pop("edit", {}).items()}
+            columns |= dict.fromkeys(record)
+            waiting.write(_json(record) + "\n")
+        waiting.seek(0)
+        table = csv.writer(file, delimiter=delimiter, lineterminator="\n")
+        table.writerow(map(_cell, columns))
+        table.writerows(map(_cell, map(json.loads(row).get, columns)) for row in waiting)
+
+
+def _cell(value: object) -> object:
+    if value is None or isinstance(value, int | float):
+        return value
+    text = _encodable(value) if isinstance(value, str) else _json(value)
     # The csv module would leave a lone carriage return unquoted, where it ends the row.
-    cells = {key: str(v).replace("\r\n", "\n").replace("\r", "\n") for key, v in record.items()}
-    return {key: escape_formula(cell) for key, cell in cells.items()}
+    return escape_formula(text.replace("\r\n", "\n").replace("\r", "\n"))
+
+
+def _json(value: object) -> str:
+    return _encodable(json.dumps(value, ensure_ascii=False, default=_plain))
+
+
+def _plain(value: Any) -> object:
+    """A DataFrame's cell may hold an array or a date."""
+    return value.tolist() if hasattr(value, "tolist") else str(value)
+
+
+def _encodable(text: str) -> str:
+    """Half of a Unicode character, which JSON can hold, stays the escape that it came as."""
+    return text if text.isascii() else text.encode(errors="backslashreplace").decode()

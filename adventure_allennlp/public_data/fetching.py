@@ -86,6 +86,6 @@ def _derive(recipe: Sample | Excerpt, source: Path, target: Path) -> None:
             file.writelines(islice(wanted, recipe.limit))
     else:
         # Every size takes the start of one shuffle, so each sample holds the smaller ones.
-        pairs = [replace(pair, line=None) for pair in read_pairs(source)]
+        pairs = [replace(pair, line=None, extras={}) for pair in read_pairs(source)]
         random.Random(_SAMPLE_SEED).shuffle(pairs)
         write_pairs(pairs[: len(pairs) * recipe.percent // 100], target)

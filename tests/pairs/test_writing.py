@@ -1,10 +1,11 @@
 import csv
 import json
-from dataclasses import astuple
+from dataclasses import astuple, replace
 
 import pytest
 
 from adventure_allennlp import Label, Pair, read_pairs, write_pairs
+from adventure_allennlp.pairs import Step
 
 GENERATED = Pair(
     "A dog.", "An animal.", Label.ENTAILMENT, 7, rule="hypernym", order=1, edit=("dog", "animal")
@@ -36,3 +37,36 @@ def test_a_spreadsheet_sees_no_formula(tmp_path, text):
     with open(tmp_path / "out.csv", newline="") as file:
         [row] = csv.DictReader(file)
     assert row["sentence1"] == row["category"] == f"'{text}"
+
+
+@pytest.mark.parametrize("name", ["out.jsonl", "out.csv", "out.tsv"])
+def test_steps_read_back(tmp_path, name):
+    steps = (
+        Step("dog", "animal", "forward", ("no",), "reverse", 'A "dog" is an animal,\tso.'),
+        Step("lake", "ocean", "alternation", (), "alternation", "One place.", "one_scene"),
+    )
+    write_pairs([replace(GENERATED, steps=each) for each in (None, (), steps)], tmp_path / name)
+    pairs = list(read_pairs(tmp_path / name))
+    assert [(p.steps, p.extras) for p in pairs] == [(None, {}), ((), {}), (steps, {})]
+
+
+@pytest.mark.parametrize("steps", [3, "[boil", "[1]", ["boil"], [{"from": "a"}], {"a": "\ud83d"}])
+def test_a_users_own_steps_are_just_another_column(tmp_path, steps):
+    record = {"premise": "P", "hypothesis": "H", "label": "neutral", "steps": steps, "line": "B"}
+    (tmp_path / "in.jsonl").write_text(json.dumps(record))
+    [pair] = read_pairs(tmp_path / "in.jsonl")
+    assert (pair.steps, pair.extras) == (None, {"steps": steps, "line": "B"})
+    write_pairs([pair], tmp_path / "out.csv")
+    write_pairs([pair], tmp_path / "out.jsonl")
+    written = json.loads((tmp_path / "out.jsonl").read_text())
+    assert (written["steps"], written["line"], written["input_line"]) == (steps, 1, "B")
+
+
+@pytest.mark.parametrize("name", ["out.csv", "out.tsv"])
+def test_a_table_has_every_pairs_extras(tmp_path, name):
+    extras = [{"team": "=red"}, {"=tags": ["a"], "score": -1.5}]
+    write_pairs([replace(GENERATED, extras=each) for each in extras], tmp_path / name)
+    assert [pair.extras for pair in read_pairs(tmp_path / name)] == [
+        {"team": "=red", "=tags": "", "score": ""},
+        {"team": "", "=tags": '["a"]', "score": "-1.5"},
+    ]

@@ -1,0 +1,101 @@
+"""The one way in for pairs, whether they are in a file or already in Python."""
+
+import os
+import reprlib
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any
+
+from adventure_allennlp.errors import InputError
+from adventure_allennlp.files import StrPath
+from adventure_allennlp.pairs.labels import LabelNames
+from adventure_allennlp.pairs.pair import Pair
+from adventure_allennlp.pairs.reading import parse_records, read_pairs
+from adventure_allennlp.pairs.records import RecordParser
+
+# DataFrames and Datasets are known by their methods, so that neither library is needed.
+PairSource = StrPath | Pair | Mapping[str, Any] | Iterable[Any]
+
+
+def as_pairs(
+    source: PairSource,
+    *,
+    labelled: bool = True,
+    columns: Mapping[str, str] | None = None,
+    label_names: LabelNames | None = None,
+    encoding: str = "utf-8",
+) -> Iterator[Pair]:
+    """Stream the pairs in a file, a DataFrame, a `datasets.Dataset`, or a dict of columns.
+
+    `source` may also be one or several `Pair`s or dicts, or several tuples of premise, hypothesis
+    and label. The options and checks are those of `read_pairs`. Rows are numbered from 1.
+    """
+    if isinstance(source, str | os.PathLike):
+        return read_pairs(
+            source, labelled=labelled, columns=columns, label_names=label_names, encoding=encoding
+        )
+    parser = RecordParser(labelled, columns, label_names)
+    rows: Iterable[object]
+    if hasattr(source, "features") and hasattr(source, "with_format"):
+        name, rows = "the Dataset", source.with_format(None)
+        parser.class_names = _class_names(source.features or {})
+    elif hasattr(source, "itertuples"):
+        name, rows = "the DataFrame", _pandas_rows(source)
+    elif hasattr(source, "iter_rows"):  # Polars
+        name, rows = "the DataFrame", source.iter_rows(named=True)
+    else:
+        name, rows = "the data", map(_record, _items(source))
+    return parse_records(enumerate(rows, 1), parser, name, unit="row")
+
+
+def _class_names(features: Mapping[str, Any]) -> dict[str, Sequence[str]]:
+    return {key: feature.names for key, feature in features.items() if hasattr(feature, "int2str")}
+
+
+def _pandas_rows(frame: Any) -> Iterator[dict[str, Any]]:
+    names = [str(name) for name in frame.columns]
+    if twice := [name for name in names if names.count(name) > 1]:
+        raise InputError(f"the DataFrame has two columns called {twice[0]!r}. Rename one.")
+    cells = frame.astype(object).where(frame.notna(), None)
+    return (dict(zip(names, row, strict=True)) for row in cells.itertuples(index=False, name=None))
+
+
+def _items(source: object) -> Iterable[object]:
+    if isinstance(source, Pair):
+        return [source]
+    if isinstance(source, Mapping):
+        if source and all(hasattr(value, "features") for value in source.values()):
+            raise InputError(
+                f"the data has the splits {', '.join(map(str, source))}. Choose one, as in "
+                f"data[{str(next(iter(source)))!r}]."
+            )
+        if not source or not all(map(_is_column, source.values())):
+            return [source]
+        if len({len(column) for column in source.values()}) > 1:
+            lengths = ", ".join(f"{key} has {len(column):,}" for key, column in source.items())
+            raise InputError(f"the columns differ in length: {lengths}. Give each one value a row.")
+        return (dict(zip(source, row, strict=True)) for row in zip(*source.values(), strict=True))
+    if not isinstance(source, Iterable) or isinstance(source, bytes):
+        raise InputError(
+            f"{reprlib.repr(source)} holds no pairs. Give a path, Pairs, dicts, a DataFrame or a "
+            "Dataset."
+        )
+    return source
+
+
+def _is_column(value: object) -> bool:
+    return hasattr(value, "__len__") and not isinstance(value, str | bytes | Mapping)
+
+
+def _record(item: object) -> object:
+    if hasattr(item, "_asdict"):
+        item = item._asdict()
+    elif isinstance(item, tuple | list) and len(item) in (2, 3):
+        item = dict(zip(("premise", "hypothesis", "label"), item, strict=False))
+    if not isinstance(item, Mapping):
+        return item
+    # `DataFrame.to_dict` leaves NaN in the gaps.
+    return {str(key): None if _is_nan(value) else value for key, value in item.items()}
+
+
+def _is_nan(value: object) -> bool:
+    return isinstance(value, float) and value != value
