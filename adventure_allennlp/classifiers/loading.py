@@ -7,6 +7,7 @@ import reprlib
 from typing import Any
 
 from adventure_allennlp.classifiers.classifier import Classifier
+from adventure_allennlp.classifiers.deberta import trim_deberta
 from adventure_allennlp.classifiers.function import FunctionClassifier, import_function
 from adventure_allennlp.classifiers.naming import Kind, display_name, kind_of
 from adventure_allennlp.errors import InputError
@@ -62,6 +63,8 @@ def load_classifier(
             checkpoint, onnx_network(checkpoint, device), labels, keep_own_labels
         )
     network = TorchNetwork(checkpoint.load_model(), device)
+    if device == "cpu":
+        trim_deberta(network.model)
     return TransformerClassifier(checkpoint, network, labels, keep_own_labels)
 
 

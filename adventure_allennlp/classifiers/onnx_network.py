@@ -4,13 +4,16 @@ import hashlib
 import logging
 import os
 import warnings
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from unittest.mock import patch
 
 import numpy as np
 
 from adventure_allennlp.classifiers.checkpoint import Checkpoint
+from adventure_allennlp.classifiers.deberta import trim_deberta
 from adventure_allennlp.classifiers.labels import plain_pairs
 from adventure_allennlp.classifiers.naming import local_files
 from adventure_allennlp.classifiers.torch_network import TorchNetwork
@@ -55,7 +58,7 @@ class OnnxNetwork(Network):
         }
         outputs = [each.name for each in self._session.get_outputs()]
         self._output = "logits" if "logits" in outputs else outputs[0]
-        self.batch_tokens = 384 if device == "cpu" else 16384
+        self.batch_tokens = 512 if device == "cpu" else 16384
 
     def __call__(self, batch: Batch) -> np.ndarray:
         batch = {"token_type_ids": np.zeros_like(batch["input_ids"])} | batch
@@ -94,15 +97,17 @@ def export_onnx(checkpoint: Checkpoint, folder: Path) -> None:
     # Fused attention is traced with the shortcuts that suit the example batch alone.
     reference = TorchNetwork(checkpoint.load_model(attn_implementation="eager"))
     pairs = plain_pairs()
-    pairs.append(replace(pairs[0], premise=" ".join(pair.premise for pair in pairs)))
+    pairs.append(replace(pairs[0], premise=" ".join(pair.premise for pair in pairs * 2)))
     checks = [batch for _, batch in batches(checkpoint, pairs, 256)]
+    expected = [reference(batch) for batch in checks]
+    trim_deberta(reference.model)
     with TemporaryDirectory(prefix=".export", dir=folder) as drafts:
         draft = Path(drafts, "model.onnx")
         try:
             _trace(reference, max(checks, key=lambda batch: len(batch["input_ids"])), draft)
             exported = OnnxNetwork(draft)
-            for batch in checks:
-                if not np.allclose(exported(batch), reference(batch), _TOLERANCE, _TOLERANCE):
+            for batch, logits in zip(checks, expected, strict=True):
+                if not np.allclose(exported(batch), logits, _TOLERANCE, _TOLERANCE):
                     raise ValueError("its export answers differently")
         except Exception as error:
             reason = str(error).strip().partition("\n")[0]
@@ -126,7 +131,7 @@ def _trace(network: TorchNetwork, example: Batch, file: Path) -> None:
             return self.model(**dict(zip(example, inputs, strict=True)), return_dict=True).logits
 
     network.model.config.use_cache = False
-    with warnings.catch_warnings(action="ignore"), torch.no_grad():
+    with warnings.catch_warnings(action="ignore"), torch.no_grad(), _traceable_masks():
         torch.onnx.export(
             Logits().eval(),
             tuple(map(torch.from_numpy, example.values())),
@@ -138,6 +143,14 @@ def _trace(network: TorchNetwork, example: Batch, file: Path) -> None:
             opset_version=17,
             dynamo=False,
         )
+
+
+def _traceable_masks() -> AbstractContextManager:
+    """transformers 4 builds a decoder's mask with `vmap`, but keeps another way for exports."""
+    from transformers.integrations import executorch
+
+    plain = getattr(executorch, "sdpa_mask_without_vmap", None)
+    return patch("transformers.masking_utils.sdpa_mask", plain) if plain else nullcontext()
 
 
 def _fingerprint(checkpoint: Checkpoint) -> str:

@@ -16,8 +16,8 @@ class TorchNetwork(Network):
         except (AssertionError, ImportError, RuntimeError) as error:
             reason = str(error).partition("\n")[0].partition(". ")[0]
             raise InputError(f"The device {device!r} cannot be used: {reason}. Try cpu.") from None
-        # On a CPU, larger batches fall out of its caches and are slower.
-        self.batch_tokens = 768 if device == "cpu" else 16384
+        # A CPU gains nothing from larger batches.
+        self.batch_tokens = 1024 if device == "cpu" else 16384
 
     def __call__(self, batch: Batch) -> np.ndarray:
         import torch

@@ -18,7 +18,7 @@ logger = logging.getLogger(__name__)
 Batch = dict[str, np.ndarray]
 
 # A batch ends early rather than be more than this much padding.
-_MOST_PADDING = 0.15
+_MOST_PADDING = 0.05
 
 
 class Network:

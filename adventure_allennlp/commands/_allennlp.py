@@ -40,13 +40,10 @@ def parse(
     """Parse the options of `allennlp COMMAND`, and load our plugin with any others."""
     from allennlp.commands import ArgumentParserWithDefaults, Subcommand
     from allennlp.common.plugins import import_plugins
-    from allennlp.common.util import import_module_and_submodules
 
     subparsers = ArgumentParserWithDefaults(prog="adventure").add_subparsers()
     parser = Subcommand.by_name(command)().add_subparser(subparsers)
-    parser.add_argument(
-        "--include-package", action="append", default=[], help="additional packages to include"
-    )
+    add_package_option(parser)
     if add_options:
         add_options(parser)
     options = parser.parse_args(arguments)
@@ -54,14 +51,31 @@ def parse(
     # Spawned workers import only what this lists.
     options.include_package.insert(0, _PLUGIN)
     import_plugins()
-    for package in options.include_package:
+    include_packages(options.include_package)
+    return options
+
+
+def add_package_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--include-package",
+        action="append",
+        default=[],
+        metavar="NAME",
+        help="a package of yours that an archive or config needs",
+    )
+
+
+def include_packages(packages: list[str]) -> None:
+    """Import these as AllenNLP does. With none, AllenNLP is not imported either."""
+    for package in packages:
+        from allennlp.common.util import import_module_and_submodules
+
         try:
             import_module_and_submodules(package)
         except ModuleNotFoundError as error:
             if error.name != package:
                 raise
             raise InputError(f"--include-package {package}: there is no such package.") from None
-    return options
 
 
 def require_file(path: str) -> None:

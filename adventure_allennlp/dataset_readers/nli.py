@@ -136,6 +136,12 @@ class NliReader(DatasetReader):
         record = {"premise": premise, "hypothesis": hypothesis, "label": label}
         return self.to_instances([pair_from_record(record)])[0]
 
+    def read_to_predict(self, path: StrPath) -> Iterator[Instance]:
+        """Like `read`, but a label that cannot be read is no fault, since none is needed."""
+        options = {"labelled": False, "strict_labels": False, **self._reading}
+        for pairs in chunked(islice(read_pairs(path, **options), self.max_instances), 1024):
+            yield from self.to_instances(pairs)
+
     def _read(self, file_path: StrPath) -> Iterable[Instance]:
         # A file with no labels at all can only be meant for prediction.
         labelled = any(p.label for p in read_pairs(file_path, labelled=False, **self._reading))

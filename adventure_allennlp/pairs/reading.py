@@ -27,17 +27,19 @@ def read_pairs(
     columns: Mapping[str, str] | None = None,
     label_names: LabelNames | None = None,
     encoding: str = "utf-8",
+    strict_labels: bool = True,
 ) -> Iterator[Pair]:
     """Stream the pairs in a JSON Lines, JSON, CSV or TSV file, gzipped or not.
 
     If `labelled`, rows whose label is `-`, `-1` or blank are skipped, and their count is logged.
-    Otherwise every row is kept, and a pair's label may be None.
+    Otherwise every row is kept, and a pair's label may be None. Without `strict_labels`, so is
+    one that cannot be read, and its value stays among the pair's `extras`.
 
     `columns` maps `premise`, `hypothesis`, `label`, `pair_id` or `category` to an unusual name in
     the file. `label_names` lists the labels that 0, 1, 2 stand for, or maps values to labels.
     Anything else amiss raises `InputError`, which names the line.
     """
-    parser = RecordParser(labelled, columns, label_names)
+    parser = RecordParser(labelled, columns, label_names, strict_labels)
     yield from parse_records(_records(path, encoding, parser), parser, path)
 
 

@@ -44,8 +44,10 @@ class RecordParser:
         labelled: bool,
         columns: Mapping[str, str] | None = None,
         label_names: LabelNames | None = None,
+        strict_labels: bool = True,
     ) -> None:
         self.labelled = labelled
+        self._strict_labels = strict_labels
         self.labels = LabelParser(label_names)
         # By column, the names that a data set's own metadata gives to 0, 1, 2 and so on.
         self.class_names: Mapping[str, Sequence[str]] = {}
@@ -84,11 +86,17 @@ class RecordParser:
         for field, key in fields.items():
             if field in _USUAL_NAMES or field in found or _is_blank(values[field]):
                 rest.pop(key, None)
+        try:
+            label = self.labels(values.get("label"))
+        except InputError:
+            if self._strict_labels:
+                raise
+            label, rest[fields["label"]] = None, values["label"]
         pair_id = values.get("pair_id")
         return Pair(
             _sentence(values["premise"], "premise", fields["premise"]),
             _sentence(values["hypothesis"], "hypothesis", fields["hypothesis"]),
-            self.labels(values.get("label")),
+            label,
             line=found.get("line", line),
             pair_id=pair_id if isinstance(pair_id, int) else _optional_text(pair_id),
             category=_optional_text(values.get("category")),

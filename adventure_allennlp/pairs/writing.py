@@ -29,14 +29,25 @@ def write_pairs(
     The file appears whole or not at all, and never over one of `inputs`. A further `.gz` gzips
     it. Without a path, the pairs go to standard output.
     """
+    return write_records(map(pair_to_record, pairs), path, inputs=inputs, columns=_COLUMNS)
+
+
+def write_records(
+    records: Iterable[dict[str, Any]],
+    path: StrPath | None = None,
+    *,
+    inputs: Iterable[StrPath] = (),
+    columns: Iterable[str] = (),
+) -> int:
+    """`write_pairs` for any JSON objects. A table starts with `columns`."""
     delimiter = None if path is None else _DELIMITERS.get(format_suffix(path))
-    records = countable(map(pair_to_record, pairs))
+    counted = countable(records)
     with safe_output(path, inputs) as file:
         if delimiter:
-            _write_table(records, file, delimiter)
+            _write_table(counted, file, delimiter, columns)
         else:
-            file.writelines(_json(record) + "\n" for record in records)
-    return records.items_seen
+            file.writelines(_json(record) + "\n" for record in counted)
+    return counted.items_seen
 
 
 def pair_to_record(pair: Pair) -> dict[str, Any]:
@@ -60,9 +71,11 @@ def pair_to_record(pair: Pair) -> dict[str, Any]:
     return record
 
 
-def _write_table(records: Iterable[dict[str, Any]], file: TextIO, delimiter: str) -> None:
+def _write_table(
+    records: Iterable[dict[str, Any]], file: TextIO, delimiter: str, first: Iterable[str]
+) -> None:
     # The last pair may bring a new column, so the rows wait on disk until the header is known.
-    columns = dict.fromkeys(_COLUMNS)
+    columns = dict.fromkeys(first)
     with TemporaryFile("w+", encoding="utf-8") as waiting:
         for record in records:
             record |= {f"edit_{side}": text for side, text in record.pop("edit", {}).items()}

@@ -2,10 +2,11 @@
 
 import json
 import reprlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
-from typing import Any, Dict, List
+from typing import Any, List
 
 import numpy as np
 import torch
@@ -18,6 +19,7 @@ from allennlp.predictors import Predictor
 from more_itertools import chunked
 
 from adventure_allennlp.classifiers.classifier import BaseClassifier
+from adventure_allennlp.classifiers.predictions import answer_of
 from adventure_allennlp.dataset_readers.batching import collate
 from adventure_allennlp.dataset_readers.nli import NliReader, PairInstance
 from adventure_allennlp.errors import InputError
@@ -36,7 +38,7 @@ class NliPredictor(Predictor, BaseClassifier):
     """
 
     def __init__(self, model: Model, dataset_reader: DatasetReader, frozen: bool = True) -> None:
-        if not isinstance(model, PairClassifier) or not isinstance(dataset_reader, NliReader):
+        if not self.suits(model, dataset_reader):
             raise InputError(
                 f"This archive holds a {type(model).__name__} with a "
                 f"{type(dataset_reader).__name__}. The `nli` predictor needs one of this "
@@ -46,6 +48,14 @@ class NliPredictor(Predictor, BaseClassifier):
         names = model.vocab.get_index_to_token_vocabulary("labels")
         self.labels = [Label(names[index]) for index in range(len(names))]
         dataset_reader.shorten = self._shorten
+
+    @staticmethod
+    def suits(model: Model, reader: DatasetReader) -> bool:
+        return isinstance(model, PairClassifier) and isinstance(reader, NliReader)
+
+    def read(self, path: StrPath) -> Iterator[Instance]:
+        """The instances in a file, by the archive's own reader."""
+        return self._dataset_reader.read_to_predict(path)
 
     def predict(self, premise: str, hypothesis: str) -> JsonDict:
         return self.predict_json({"premise": premise, "hypothesis": hypothesis})
@@ -75,10 +85,7 @@ class NliPredictor(Predictor, BaseClassifier):
     def predict_batch_instance(self, instances: List[PairInstance]) -> List[JsonDict]:
         outputs = []
         for instance, row in zip(instances, self._probabilities(instances), strict=True):
-            output: Dict[str, Any] = {
-                "label": self.labels[row.argmax()].value,
-                "probs": dict(sorted(zip(map(str, self.labels), row.tolist(), strict=True))),
-            }
+            output = answer_of(self.labels, row)
             if instance.pair.pair_id is not None:
                 output["pairID"] = instance.pair.pair_id
             if instance.pair.label is not None:
@@ -137,9 +144,10 @@ def _unlabelled_pair(record: JsonDict) -> Pair:
     if isinstance(record, dict):
         record = {key: value for key, value in record.items() if "label" not in key.lower()}
     try:
-        return pair_from_record(record)
+        pair = pair_from_record(record)
     except InputError as error:
         raise InputError(f"In {reprlib.repr(record)}: {error}") from None
+    return replace(pair, line=record["line"]) if isinstance(record.get("line"), int) else pair
 
 
 def _length(instance: Instance) -> int:

@@ -1,0 +1,100 @@
+import sys
+
+import numpy as np
+import pytest
+
+from adventure_allennlp import Label, Pair
+from adventure_allennlp.classifiers import display_name, load_classifier, warn_of_label_order
+from adventure_allennlp.classifiers.labels import plain_pairs
+from adventure_allennlp.errors import InputError
+
+E, N, C = Label.ENTAILMENT, Label.NEUTRAL, Label.CONTRADICTION
+PAIRS = [Pair("a", "a", line=1), Pair("a", "b", line=2)]
+
+
+def test_answers_are_matched_by_name_and_nothing_else_is_asked():
+    answers = {
+        ("a", "a"): {"entails": 0.9, "neutral": 0.1},
+        ("a", "b"): {"neutral": 1, "entails": 0},
+    }
+    classifier = load_classifier(lambda pairs: map(answers.__getitem__, pairs))
+    assert classifier.probabilities(PAIRS).tolist() == [[0.9, 0.1], [0, 1]]
+    assert classifier.labels == [E, N]
+    assert load_classifier(classifier) is classifier
+
+
+@pytest.mark.parametrize(
+    ("result", "message"),
+    [
+        (None, "returned None"),
+        ({"entailment": 1, "neutral": 0}, "returned {"),
+        ([{"entailment": 1, "neutral": 0}], "1 answers for 2 pairs"),
+        (["entailment", "neutral"], "answered 'entailment'"),
+        ([{"label": "entailment", "score": 0.9}] * 2, "not a number"),
+        ([{"entailment": 3.1, "neutral": -2.1}] * 2, "add up to 1"),
+        ([{"entailment": float("nan"), "neutral": 0}] * 2, "add up to 1"),
+        ([{"entailment": 1, "neutral": 0}, {"entailment": 1, "contradiction": 0}], "for line 1"),
+    ],
+)
+def test_the_wrong_shape_is_one_message(result, message):
+    with pytest.raises(
+        InputError, match=r"Return a list with one \{label: probability\}"
+    ) as caught:
+        load_classifier(lambda _: result).probabilities(PAIRS)
+    assert message in str(caught.value)
+
+
+def test_a_function_is_found_from_the_current_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "path", [path for path in sys.path if path])
+    (tmp_path / "my_nli.py").write_text(
+        "def good(pairs): return [{'entailment': 1, 'neutral': 0}] * len(pairs)\n"
+        "def bad(pairs): return 1 / 0\n"
+    )
+    for name in ("my_nli:good", f"{tmp_path}/my_nli.py:good"):
+        assert load_classifier(name).labels == [E, N]
+    for name, message in [
+        ("my_nli:bad", r"ZeroDivisionError.*my_nli\.py, line 2"),
+        ("my_nli:absent", "has no function absent"),
+        ("absent_module:good", "no module absent_module"),
+    ]:
+        with pytest.raises(InputError, match=message):
+            load_classifier(name).probabilities(PAIRS)
+
+
+@pytest.mark.parametrize(
+    ("column", "order"),
+    [
+        ({N: 0, C: 1, E: 2}, "neutral,contradiction,entailment"),
+        ({N: 0, C: 0, E: 1}, "not_entailment,entailment"),
+    ],
+)
+def test_plain_pairs_suggest_the_order_of_unnamed_classes(column, order):
+    gold = {(pair.premise, pair.hypothesis): pair.label for pair in plain_pairs()}
+    rows = np.eye(len(set(column.values())))
+    classifier = load_classifier(lambda pairs: [rows[column[gold[pair]]] for pair in pairs])
+    with pytest.raises(InputError, match=f"point to --model-labels {order} "):
+        classifier.probabilities(plain_pairs())
+
+
+def test_another_order_is_warned_of_only_when_it_is_clearly_right(caplog):
+    gold, rows = [E, N, C] * 20, np.tile(np.eye(3), (20, 1))
+    assert warn_of_label_order([E, N, C], rows, gold) is None
+    assert warn_of_label_order([C, N, E], rows[:3], gold[:3]) is None  # Too few to tell.
+    assert warn_of_label_order([E, N, C], np.eye(3)[[0] * 60], [C] * 60) is None  # One blind spot.
+    assert not caplog.text
+    assert warn_of_label_order([C, N, E], rows, gold, model="m") == [E, N, C]
+    assert "33% right" in caplog.text and "100% as entailment,neutral,contradiction" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("model", "name"),
+    [
+        ("us/nli", "nli"),
+        (f"us/nli@{'a' * 40}", "nli@aaaaaaa"),
+        ("my.module:judge", "judge"),
+        (len, "len"),
+    ],
+)
+def test_short_names(model, name):
+    assert display_name(model) == name
