@@ -2,18 +2,23 @@
 
 import logging
 import random
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from itertools import islice
 from typing import NamedTuple
 
 from adventure_allennlp.generation.composition import Form, Part, Side, speaks_of
+from adventure_allennlp.generation.edits import Edit
 from adventure_allennlp.generation.rules import Rule
 from adventure_allennlp.generation.turns import shuffled, take_turns
 from adventure_allennlp.knowledge.relation import Relation
-from adventure_allennlp.language.edits import Edit
-from adventure_allennlp.language.sentence import Sentence, parse
+from adventure_allennlp.language.parsing import parse
+from adventure_allennlp.language.sentence import Sentence
+from adventure_allennlp.language.statements import is_english
+from adventure_allennlp.logic.derivation import GOLD_LABEL, backwards
 from adventure_allennlp.pairs import Label, Pair
+from adventure_allennlp.pairs.step import Step
 
 logger = logging.getLogger(__name__)
 
@@ -25,6 +30,8 @@ Batch = Sequence[tuple[int, Item]]
 MAX_LENGTH = 1_000
 # Training draws far fewer than this from one rule and sentence, and all would take gigabytes.
 _EDITS_KEPT = 8
+_TOO_LONG = f"of over {MAX_LENGTH:,} characters"
+_NOT_ENGLISH = "that are not English"
 _NONE: frozenset[Relation] = frozenset()
 
 
@@ -34,6 +41,8 @@ class Analysis(NamedTuple):
     text: str
     edits: tuple[tuple[Edit, ...], ...]
     relations: tuple[frozenset[Relation], ...]
+    # Why no rule was tried, if none was.
+    left_out: str | None = None
 
     def negation(self) -> Edit | None:
         for edits, relations in zip(self.edits, self.relations, strict=True):
@@ -76,17 +85,20 @@ def few_in_all(
 
 
 def analyse(
-    texts: Sequence[str], rules: Sequence[Rule], seed: int, select: Selection
+    texts: Sequence[str], rules: Sequence[Rule], mode: str, seed: int, select: Selection
 ) -> dict[str, Analysis]:
     """The edits that are kept depend on the seed and the text alone, not on what came before."""
     nothing = ((),) * len(rules), (_NONE,) * len(rules)
+    if not rules:
+        return {text: Analysis(text, *nothing) for text in texts}
     analyses = {
-        text: Analysis(text, *nothing) for text in texts if len(text) > MAX_LENGTH or not rules
+        text: Analysis(text, *nothing, _TOO_LONG) for text in texts if len(text) > MAX_LENGTH
     }
-    if analyses and rules:
-        logger.warning("Left %d text(s) of over %d characters unedited.", len(analyses), MAX_LENGTH)
     texts = [text for text in texts if text not in analyses]
-    for text, sentence in zip(texts, parse(texts), strict=True):
+    for text, sentence in zip(texts, parse(texts, literally=mode == "paper"), strict=True):
+        if mode != "paper" and not sentence.shared(is_english):
+            analyses[text] = Analysis(text, *nothing, _NOT_ENGLISH)
+            continue
         kept = select(sentence, rules, random.Random(f"{seed} {text}"))
         relations = [
             _shared(frozenset([e.relation for e in edits])) if edits else _NONE for edits in kept
@@ -95,9 +107,23 @@ def analyse(
     return analyses
 
 
+def count_left_out(analyses: Iterable[Analysis]) -> Counter[str]:
+    return Counter(each.left_out for each in analyses if each.left_out)
+
+
+def warn_of_left_out(counts: Counter[str]) -> None:
+    for why, count in counts.items():
+        logger.warning("Left %d text(s) %s unedited.", count, why)
+
+
 @cache
 def _shared(relations: frozenset[Relation]) -> frozenset[Relation]:
     return relations
+
+
+@cache
+def _given(label: Label) -> Step:
+    return Step("", "", label.value, (), label.value, f"the input's label is {label}", GOLD_LABEL)
 
 
 class Site(NamedTuple):
@@ -116,6 +142,7 @@ class Site(NamedTuple):
         if old.lower() == new.lower():
             return None
         parts = {Part.OLD: old, Part.NEW: new}
+        steps = backwards(edit.steps) if form.hypothesis is Part.OLD else edit.steps
         if self.other is not None and form.order == 2:
             other = parts[Part.OTHER] = self.other.text
             if form.same_subject and not speaks_of(other, text[: edit.start]):
@@ -125,6 +152,8 @@ class Site(NamedTuple):
                 if negation is None or not speaks_of(text, other[: negation.start]):
                     return None
                 parts[Part.NOT_OTHER] = negation.apply(other)[1]
+                steps += negation.steps
+            steps = (_given(self.label), *steps) if steps else ()
         premise, hypothesis = parts[form.premise], parts[form.hypothesis]
         if premise.lower() == hypothesis.lower():
             return None
@@ -137,6 +166,7 @@ class Site(NamedTuple):
             rule=rule.name,
             order=form.order,
             edit=change[::-1] if form.hypothesis is Part.OLD else change,
+            steps=steps or None,
         )
 
 

@@ -10,9 +10,11 @@ from adventure_allennlp.generation.analysis import (
     Analysis,
     Item,
     analyse,
+    count_left_out,
     sentences_of,
     sites_of,
     some_of_each,
+    warn_of_left_out,
 )
 from adventure_allennlp.generation.balancing import Candidates, Draw
 from adventure_allennlp.generation.composition import composition_for
@@ -133,4 +135,6 @@ class Augmenter:
     def _analyse(self, items: Iterable[Item]) -> dict[str, Analysis]:
         """The analyses of those sentences that are not prepared."""
         texts = [text for text in sentences_of(items) if text not in self._prepared]
-        return analyse(texts, self.rules, self.seed, some_of_each)
+        analyses = analyse(texts, self.rules, self.mode, self.seed, some_of_each)
+        warn_of_left_out(count_left_out(analyses.values()))
+        return analyses

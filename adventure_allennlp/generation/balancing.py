@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from adventure_allennlp.generation.analysis import Site
 from adventure_allennlp.generation.composition import Composition
+from adventure_allennlp.generation.edits import Edit
 from adventure_allennlp.generation.rules import Rule
 from adventure_allennlp.generation.turns import shuffled, take_turns
-from adventure_allennlp.language.edits import Edit
 from adventure_allennlp.pairs import Label, Pair
 
 SEQ2SEQ = "seq2seq"

@@ -6,8 +6,10 @@ from enum import Enum, IntEnum
 from functools import cache
 from typing import NamedTuple
 
+from adventure_allennlp.knowledge.english import word_class
 from adventure_allennlp.knowledge.relation import Relation
 from adventure_allennlp.pairs import Label
+from adventure_allennlp.pairs.two_class import negative_label
 
 E, N, C = Label.ENTAILMENT, Label.NEUTRAL, Label.CONTRADICTION
 NOT_E = Label.NOT_ENTAILMENT
@@ -55,6 +57,7 @@ _FORWARD = {
     Relation.EXCLUSIVE: C,
     Relation.NEGATED: C,
     Relation.INDEPENDENT: N,
+    Relation.COVER: N,
 }
 _BACKWARD = _FORWARD | {Relation.ENTAILED: N, Relation.ENTAILING: E}
 
@@ -121,7 +124,7 @@ class Composition:
     """
 
     def __init__(self, logic: Logic, labels: Collection[Label]) -> None:
-        negative = NOT_E if NOT_E in labels else N if set(labels) == {E, N} else None
+        negative = negative_label(labels)
         if negative:
             self.labels = [E, negative]
         else:  # One label alone says nothing about which others the task has.
@@ -154,8 +157,8 @@ def composition_for(mode: str, labels: frozenset[Label]) -> Composition:
 
 
 _WORD = re.compile(r"\w+")
-_DENIALS = frozenset(("no", "not", "t", "never", "nobody", "none", "without"))
-_SAYS_NOTHING = frozenset(("a", "an", "the", "person", "people", "someone", "he", "she", "they"))
+_DENIALS = word_class("negation.denials")
+_SAYS_NOTHING = word_class("nouns.say_nothing")
 
 
 def speaks_of(sentence: str, subject: str) -> bool:

@@ -4,31 +4,22 @@ import zlib
 from collections.abc import Sequence
 
 from adventure_allennlp.knowledge import senses
-from adventure_allennlp.knowledge.everyday import FLEXIBLE_NOUNS, MASS_NOUNS, NEVER_AFTER, word_set
-from adventure_allennlp.language.sentence import Sentence, Word
+from adventure_allennlp.knowledge.english import word_class
+from adventure_allennlp.knowledge.everyday import FLEXIBLE_NOUNS, MASS_NOUNS, NEVER_AFTER
+from adventure_allennlp.knowledge.operators import MODIFIERS
+from adventure_allennlp.language.sentence import AUXILIARIES, SUBJECTS, Sentence, Word
 
-# A toy gun is no gun, and a former mayor no mayor.
-PRIVATIVE = word_set("""
-    alleged apparent artificial counterfeit expected fake false faux fictional former future
-    imaginary imitation inflatable makeshift miniature mock model past plastic possible potential
-    pretend stuffed supposed toy virtual would-be
-""")
-YOUNG_PEOPLE = word_set("baby boy child girl infant kid teen teenager toddler youngster")
-# Verbs that need no more words.
-COMPLETE_VERBS = word_set("""
-    cook dance eat fish jog jump laugh perform play pose read relax rest run sing sit skate ski
-    sleep smile stand surf swim talk wait walk work
-""")
-_BALLS = word_set("baseball basketball football volleyball")
-_PATHS = word_set("across along away down into onto past through to toward towards up")
-_POSTURES = word_set("sit sleep stand")
-# Nobody has one of these, or works as one.
-_PLAIN_PEOPLE = word_set("adult gentleman guy individual lady man person woman")
-_PRONOUNS = word_set("he her hers herself him himself his she")
-# Whoever owns or likes a dog may own or like a cat too.
-_OF_SEVERAL = word_set("contain enjoy fear include know like love need own prefer require want")
-_ARGUMENTS = word_set("ROOT appos attr conj dative dobj nsubj nsubjpass pobj poss")
-_AUXILIARIES = ("aux", "auxpass")
+PRIVATIVE = MODIFIERS["privative"]
+YOUNG_PEOPLE = word_class("nouns.young_people")
+COMPLETE_VERBS = word_class("verbs.complete")
+
+_BALLS = word_class("nouns.balls")
+_PATHS = word_class("prepositions.paths")
+_MOTIONLESS = word_class("verbs.motionless")
+_PLAIN_PEOPLE = word_class("nouns.plain_people")
+_PRONOUNS = word_class("pronouns.gendered")
+_ADDITIVE = word_class("adverbs.additive")
+_ARGUMENTS = {"ROOT", "appos", "attr", "conj", "dative", "dobj", "pobj", "poss", *SUBJECTS}
 
 
 def free_words(sentence: Sentence) -> dict[Word, tuple[str, ...]]:
@@ -52,7 +43,7 @@ def _keys(sentence: Sentence, word: Word) -> tuple[str, ...]:
     if word.pos == "n":
         return ("noun",) if _is_free_noun(sentence, word) else ()
     if word.pos == "v":
-        if word.dep in (*_AUXILIARIES, "amod", "compound") or word.child("prt"):
+        if word.dep in (*AUXILIARIES, "amod", "compound") or word.child("prt"):
             return ()
         if word.tag == "VBN" or word.child("xcomp", "ccomp", "acomp", "oprd", "dative"):
             return ("verb",)
@@ -74,7 +65,7 @@ def _is_figurative(verb: Word) -> bool:
     subject = verb.head if verb.dep == "acl" else verb.child("nsubj")
     if subject is None or verb.lemma not in COMPLETE_VERBS:
         return False
-    physical = senses.is_a(subject.lemma, "physical_entity.n.01")
+    physical = senses.is_physical(subject.lemma)
     return physical and not senses.is_animate(subject.lemma)
 
 
@@ -108,7 +99,7 @@ def _in_compound(sentence: Sentence, first: Word) -> bool:
 def fits(sentence: Sentence, word: Word, lemma: str) -> bool:
     """Whether the words round `word` would suit `lemma`: not "in a beach", nor "their person"."""
     if word.pos == "v":
-        return not (lemma in _POSTURES and sentence.after(word) in _PATHS)
+        return not (lemma in _MOTIONLESS and sentence.after(word) in _PATHS)
     if word.dep == "pobj" and lemma in NEVER_AFTER.get(word.head.lower, ()):
         return False
     return not (lemma in _PLAIN_PEOPLE and (word.child("poss") or word.head.lower == "as"))
@@ -124,17 +115,10 @@ def has_pronoun(sentence: Sentence, word: Word) -> bool:
 
 
 def excludes_others(sentence: Sentence, word: Word) -> bool:
-    """Whether what the sentence says of this word rules out its rivals."""
-    if is_listed(word) or not sentence.vocabulary.isdisjoint(("also", "even", "when")):
+    """Whether nothing else in the sentence lets a rival hold too, or settles against one."""
+    if not sentence.vocabulary.isdisjoint(_ADDITIVE):
         return False
-    if word.pos == "n" and has_pronoun(sentence, word):
-        return False
-    for part in (word, *word.ancestors()):
-        if part.dep == "dobj" and part.head.lemma in _OF_SEVERAL:
-            return False
-        if part.dep == "prep" and part.head.pos == "a" and part.lower in ("of", "to"):
-            return False  # "afraid of dogs"
-    return True
+    return not (word.pos == "n" and has_pronoun(sentence, word))
 
 
 def some(options: Sequence[str], count: int, sentence: Sentence) -> Sequence[str]:

@@ -1,6 +1,7 @@
 """Augmenting a file of any size in flat memory, on several cores."""
 
 import random
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from functools import partial
@@ -15,11 +16,13 @@ from adventure_allennlp.generation.analysis import (
     Selection,
     Site,
     analyse,
+    count_left_out,
     every_edit,
     few_in_all,
     sentences_of,
     sites_of,
     some_of_each,
+    warn_of_left_out,
 )
 from adventure_allennlp.generation.balancing import Candidates
 from adventure_allennlp.generation.composition import Composition, composition_for
@@ -50,9 +53,10 @@ def stream_pairs(
     with closing(spool), closing(Seen()) as seen:
         total, labels = _read_ahead(items, spool, seen)
         composition = composition_for(mode, frozenset(labels))
-        work = partial(_analysed, rules=rules, seed=seed, select=select)
+        work = partial(_analysed, rules=rules, mode=mode, seed=seed, select=select)
         rng = random.Random(seed)
         done = 0
+        left_out: Counter[str] = Counter()
         with tqdm(total=total, unit=" inputs", leave=False, disable=not progress) as bar:
             for batch, sites in ordered_map(work, spool, workers):
                 if alpha is None:
@@ -66,6 +70,8 @@ def stream_pairs(
                     yield from sorted(drawn, key=lambda pair: pair.line or 0)
                 done += len(batch)
                 bar.update(len(batch))
+                left_out += count_left_out(site.sentence for site in sites)
+        warn_of_left_out(left_out)
 
 
 def _every_pair(
@@ -99,10 +105,10 @@ def _read_ahead(
 
 
 def _analysed(
-    batch: Batch, rules: Sequence[Rule], seed: int, select: Selection
+    batch: Batch, rules: Sequence[Rule], mode: str, seed: int, select: Selection
 ) -> tuple[Batch, list[Site]]:
     texts = sentences_of(item for _, item in batch)
-    return batch, sites_of(batch, analyse(texts, rules, seed, select))
+    return batch, sites_of(batch, analyse(texts, rules, mode, seed, select))
 
 
 def _has_text(item: Item) -> bool:

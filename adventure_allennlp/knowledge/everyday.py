@@ -1,23 +1,15 @@
 """The tables of `everyday.toml`, turned round so that a word finds its relatives."""
 
-import tomllib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from importlib.resources import files
 from itertools import permutations, product
+
+from adventure_allennlp.knowledge.data_files import read_data, split_words, word_set
 
 # (where it holds, word) -> related words
 Table = dict[tuple[str, str], tuple[str, ...]]
 
-_DATA = tomllib.loads(files(__package__).joinpath("everyday.toml").read_text("utf-8"))
-
-
-def split_words(text: str) -> list[str]:
-    return [word.replace("_", " ") for word in text.split()]
-
-
-def word_set(text: str) -> frozenset[str]:
-    return frozenset(split_words(text))
+_DATA = read_data("everyday.toml")
 
 
 def _groups(name: str) -> Iterator[tuple[str, str]]:

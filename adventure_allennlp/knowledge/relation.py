@@ -12,3 +12,4 @@ class Relation(IntEnum):
     EXCLUSIVE = 4  # red -> blue: both cannot hold
     NEGATED = 5  # is -> is not: exactly one holds
     INDEPENDENT = 6  # neither settles the other
+    COVER = 7  # animal -> non-dog: at least one holds, and both may

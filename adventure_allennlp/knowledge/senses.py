@@ -11,6 +11,7 @@ from more_itertools import ilen
 from wordfreq import zipf_frequency
 
 from adventure_allennlp.knowledge import everyday
+from adventure_allennlp.knowledge.english import word_class
 from adventure_allennlp.knowledge.relation import Relation
 from adventure_allennlp.knowledge.wordnet import (
     CACHED_WORDS,
@@ -27,7 +28,7 @@ _FAMILIAR_KIND = 2.5  # Kinds of things, such as "poodle", are known though seld
 _MIN_DEPTH = 5  # Nearer to WordNet's root lie "object" and "substance".
 # With fewer familiar kinds, they are often near synonyms of the category: a banner is a flag.
 _MIN_KINDS = 8
-_NOT_QUALITIES = everyday.word_set("back few front like many pro top")
+_NOT_QUALITIES = word_class("adjectives.not_qualities")
 _CONCRETE = frozenset(
     f"noun.{name}"
     for name in ("animal", "artifact", "food", "object", "person", "plant", "substance")
@@ -71,6 +72,16 @@ def is_a(noun: str, kind: str) -> bool:
     return _share_under(noun, named(kind)) >= _SURE
 
 
+def is_physical(noun: str) -> bool:
+    return is_a(noun, "physical_entity.n.01")
+
+
+@lru_cache(CACHED_WORDS)
+def is_of_feeling(verb: str) -> bool:
+    """Whether a verb's commonest sense is one such as "like" or "fear"."""
+    return any(sense.lexname == "verb.emotion" for sense in senses_of(verb, "v")[:1])
+
+
 def is_animate(noun: str) -> bool:
     return is_a(noun, "person.n.01") or is_a(noun, "animal.n.01")
 
@@ -81,6 +92,17 @@ def is_compound(first: str, second: str) -> bool:
     return bool(load_wordnet().offsets(f"{first} {second}", "n"))
 
 
+@lru_cache(CACHED_WORDS)
+def is_only_capitalised(word: str) -> bool:
+    """Whether WordNet knows a lower-case word just with a capital, as it does "german"."""
+    found = [sense for pos in "nvar" for sense in senses_of(word, pos)]
+    return len(word) > 2 and bool(found) and all(word not in sense.words for sense in found)
+
+
+def part_of_speech_uses(word: str, pos: str) -> int:
+    return sum(uses(word, pos, offset) for offset in load_wordnet().offsets(word, pos))
+
+
 def _is_familiar(word: str, least: float = _FAMILIAR) -> bool:
     plain = word.isalpha() and word.islower() and len(word) > 2
     return plain and word not in everyday.UNWANTED and zipf_frequency(word, "en") >= least
@@ -88,7 +110,7 @@ def _is_familiar(word: str, least: float = _FAMILIAR) -> bool:
 
 def _is_mostly(word: str, pos: str) -> bool:
     """Whether this is the word's commonest part of speech: "fly" and "rose" are poor nouns."""
-    counts = {p: sum(uses(word, p, at) for at in load_wordnet().offsets(word, p)) for p in "nvar"}
+    counts = {each: part_of_speech_uses(word, each) for each in "nvar"}
     return word in everyday.SENSES or counts[pos] == max(counts.values())
 
 

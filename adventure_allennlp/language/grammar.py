@@ -5,13 +5,13 @@ from functools import lru_cache
 
 import lemminflect
 
+from adventure_allennlp.knowledge.english import word_map
 from adventure_allennlp.knowledge.everyday import PLURAL_NOUNS
 from adventure_allennlp.knowledge.wordnet import CACHED_WORDS
 
 _INFLECTED = {"NNS": "NOUN", "VBD": "VERB", "VBG": "VERB", "VBN": "VERB", "VBZ": "VERB"}
-_LEMMAS = {"people": "person", "men": "man", "'s": "be", "'re": "be", "'m": "be", "are": "be"}
-_PLURALS = {"person": "people", "fish": "fish", "cactus": "cacti"}
-_PLURALS |= {noun: f"{noun}s" for noun in ("bramble", "casino", "human", "salami")}
+_LEMMAS = word_map("spelling.irregular_lemmas")
+_PLURALS = word_map("spelling.irregular_plurals")
 # Spelled with a vowel and spoken with a consonant, and the other way round.
 _TAKES_A = re.compile(r"eu|ewe|onc?e\b|uni(?![mn]|d[el])|u[bfklrstv][aeiou]|ukr|u\b", re.I)
 _TAKES_AN = re.compile(r"[aeiou]|heir|hono|honest|hour|8|1[18](?!\d)|[fhlmnrsx]\b", re.I)
@@ -40,13 +40,13 @@ def inflect(phrase: str, tag: str) -> str:
     prefix, hyphen, word = words[head].rpartition("-")
     if tag == "NNS" and word in _PLURALS:
         word = _PLURALS[word]
-    elif word.isalpha() and not (tag == "NNS" and _is_plural(word)):
+    elif word.isalpha() and not (tag == "NNS" and is_plural(word)):
         word = next(iter(lemminflect.getInflection(word, tag)), word)
     words[head] = prefix + hyphen + word
     return " ".join(words)
 
 
-def _is_plural(noun: str) -> bool:
+def is_plural(noun: str) -> bool:
     lemmas = lemminflect.getAllLemmas(noun, "NOUN").get("NOUN", ())
     return noun == "people" or (bool(lemmas) and noun not in lemmas)
 

@@ -1,23 +1,23 @@
 """Parsed sentences, as rules see them."""
 
-from collections.abc import Callable, Iterable, Iterator
-from functools import cache
+from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from more_itertools import chunked
-from thinc.api import use_ops
-from threadpoolctl import ThreadpoolController
-
+from adventure_allennlp.knowledge.english import word_map
+from adventure_allennlp.knowledge.senses import is_only_capitalised
 from adventure_allennlp.language.grammar import lemma_of
-from adventure_allennlp.resources import load_spacy
+from adventure_allennlp.language.tidying import Tidy
 
 if TYPE_CHECKING:
-    from spacy.language import Language
     from spacy.tokens import Doc
 
 T = TypeVar("T")
 
-_BATCH = 128
+SUBJECTS = ("nsubj", "nsubjpass", "csubj", "csubjpass")
+AUXILIARIES = ("aux", "auxpass")
+FINITE = ("VBZ", "VBP", "VBD", "MD")
+
+_CONTRACTIONS = word_map("spelling.contractions")
 _COMMON_TAGS = {"NNP": "NN", "NNPS": "NNS"}
 _PARTS_OF_SPEECH = {
     **dict.fromkeys(("NN", "NNS"), "n"),
@@ -30,6 +30,7 @@ _PARTS_OF_SPEECH = {
 class Word:
     """A token with its Penn Treebank `tag` and spaCy's dependency label `dep`.
 
+    `text` is as it was typed. `lower` is in lower case, with a plain apostrophe.
     `pos` is WordNet's letter for a common noun, verb, plain adjective or adverb, and else empty.
     spaCy's own tokens are views that are rebuilt on each access, which is too slow for rules.
     """
@@ -57,6 +58,16 @@ class Word:
     def lemma(self) -> str:
         return lemma_of(self.lower, self.tag)
 
+    @property
+    def full(self) -> str:
+        """`lower`, with a contraction written out: "not" for "n't", and "can" for its "ca"."""
+        return _CONTRACTIONS.get(self.lower, self.lower)
+
+    @property
+    def finite(self) -> "Word":
+        """The word that gives a verb its tense: its first auxiliary, or itself."""
+        return self.child(*AUXILIARIES) or self
+
     def child(self, *deps: str) -> "Word | None":
         """The first child with one of these labels."""
         for child in self.children:
@@ -79,18 +90,26 @@ class Word:
 
 
 class Sentence:
-    """A text and its parse."""
+    """A text and its parse. With `tidy`, the parse is of that, and words are placed in `text`."""
 
-    def __init__(self, text: str, doc: "Doc") -> None:
+    def __init__(self, text: str, doc: "Doc", tidy: Tidy | None = None) -> None:
         self.text = text
+        parsed, places = tidy or (text, range(len(text)))
         self.words: list[Word] = []
         heads = []
         for token in doc:
-            self.words.append(Word(token.i, token.text, token.idx, token.tag_, token.dep_))
+            start, end = token.idx, token.idx + len(token)
+            if end > len(places) and start:
+                break  # The full stop that was added.
+            end = min(end, len(places))
+            typed = text[places[start] : places[end - 1] + 1]
+            word = Word(token.i, typed, places[start], token.tag_, token.dep_)
+            word.lower = parsed[start:end].lower()
+            self.words.append(word)
             heads.append(token.head.i)
         self.roots: list[Word] = []
         for word, head in zip(self.words, heads, strict=True):
-            word.head = self.words[head]
+            word.head = self.words[head] if head < len(heads) else word
             (self.roots if word.head is word else word.head.children).append(word)
         self.vocabulary = {word.lower for word in self.words}
         self._shared: dict[Callable[..., Any], Any] = {}
@@ -104,7 +123,7 @@ class Sentence:
     def phrase(self, first: Word, last: Word | None = None) -> str:
         """The text from one word to another, as it would be written in mid-sentence."""
         text = self.text[first.start : (last or first).end]
-        if first.i == 0 and first.text[1:] == first.lower[1:] and not is_proper(first):
+        if first.i == 0 and first.text[1:] == first.text[1:].lower() and not is_proper(first):
             return text[0].lower() + text[1:]
         return text
 
@@ -120,27 +139,11 @@ class Sentence:
         """Whether these words are not joined to others, as in "t-shirt", "can't" or "kids'"."""
         last = last or first
         left, right = self.text[first.start - 1 : first.start], self.text[last.end : last.end + 1]
-        if right in ("'", "’"):
+        if right and right in "'’‘´`":
             return last.tag == "NN" and left in ' ("“'
         return left in ' ("“' and right in ' .,;:!?)"”'
 
 
 def is_proper(word: Word) -> bool:
     """Whether a word keeps its capital in mid-sentence."""
-    return word.tag.startswith("NNP") or word.text == "I"
-
-
-@cache
-def _parser() -> tuple["Language", ThreadpoolController]:
-    # NumPy's BLAS parses half as fast again as the one that spaCy brings.
-    with use_ops("numpy", use_blis=False):
-        unused = ["attribute_ruler", "lemmatizer", "ner", "senter"]
-        return load_spacy("en_core_web_sm", exclude=unused), ThreadpoolController()
-
-
-def parse(texts: Iterable[str]) -> Iterator[Sentence]:
-    for batch in chunked(texts, _BATCH):
-        nlp, threads = _parser()
-        with threads.limit(limits=1, user_api="blas"):  # The matrices are too small to share out.
-            docs = list(nlp.pipe(batch, batch_size=_BATCH))
-        yield from map(Sentence, batch, docs)
+    return word.tag.startswith("NNP") or word.text == "I" or is_only_capitalised(word.lower)

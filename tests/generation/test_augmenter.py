@@ -9,9 +9,9 @@ import pytest
 from adventure_allennlp import Augmenter, Label, Pair, read_pairs
 from adventure_allennlp.errors import InputError
 from adventure_allennlp.generation.balancing import quotas
+from adventure_allennlp.generation.edits import Edit
 from adventure_allennlp.generation.rules import Rule, build_rules
 from adventure_allennlp.knowledge.relation import Relation
-from adventure_allennlp.language.edits import Edit
 
 E, N, C = LABELS = Label.ENTAILMENT, Label.NEUTRAL, Label.CONTRADICTION
 ROOT = Path(__file__).parents[2]

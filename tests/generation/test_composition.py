@@ -4,9 +4,9 @@ import pytest
 
 from adventure_allennlp import Augmenter, Label, Pair
 from adventure_allennlp.generation.composition import Part, Side, sound_forms
+from adventure_allennlp.generation.edits import Edit
 from adventure_allennlp.generation.rules import Rule
 from adventure_allennlp.knowledge.relation import Relation
-from adventure_allennlp.language.edits import Edit
 
 E, N, C = Label.ENTAILMENT, Label.NEUTRAL, Label.CONTRADICTION
 RELATIONS = {E: Relation.ENTAILED, C: Relation.EXCLUSIVE, N: Relation.INDEPENDENT}

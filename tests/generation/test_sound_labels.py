@@ -3,7 +3,8 @@ import spacy
 from spacy.tokens import Doc
 
 from adventure_allennlp import Augmenter, Label, Pair
-from adventure_allennlp.generation.polarity import DOWN, UNCLEAR, UP, polarities
+from adventure_allennlp.generation.polarity import project
+from adventure_allennlp.knowledge.relation import Relation
 from adventure_allennlp.language.sentence import Sentence
 
 E, N, C = Label.ENTAILMENT, Label.NEUTRAL, Label.CONTRADICTION
@@ -25,6 +26,9 @@ E, N, C = Label.ENTAILMENT, Label.NEUTRAL, Label.CONTRADICTION
         ("Every dog is sprinting.", "sprint", "run", E, N),
         ("A man without a hat is singing.", "hat", "headwear", N, E),
         ("A man without a hat sings.", "man", "person", E, N),
+        ("The man refuses to buy a dog.", "dog", "animal", N, E),
+        ("No man lives without a dog.", "dog", "animal", E, N),
+        ("Dogs have four legs.", "dog", "animal", N, E),
         ("If a dog is barking, the boy wakes.", "dog", "animal", N, E),
     ],
 )
@@ -49,11 +53,8 @@ def test_polarity(with_lexicon, sentence, word, hypernym, forward, backward):
         ("Most dogs are barking.", "dog", "animal"),
         ("Only a dog is barking.", "dog", "animal"),
         ("The tallest dog is barking.", "dog", "animal"),
-        ("The man refuses to buy a dog.", "dog", "animal"),
         ("The man does not own the dog.", "dog", "animal"),
-        ("No man lives without a dog.", "dog", "animal"),
         ("A dog is a good friend.", "dog", "animal"),
-        ("Dogs have four legs.", "dog", "animal"),
         ("In dogs, digestion takes a day.", "dog", "animal"),
         ("An enzyme breaks down starch.", "enzyme", "protein"),
         ("Is a dog barking?", "dog", "animal"),
@@ -78,8 +79,9 @@ def test_polarity_of_a_hand_built_parse():
         heads=[3, 3, 3, 3, 3, 3, 7, 5],
         deps=["nsubj", "aux", "neg", "ROOT", "dobj", "prep", "det", "pobj"],
     )
-    marks = polarities(Sentence(doc.text, doc))
-    assert [marks[i] for i in (0, 3, 4, 7)] == [UP, DOWN, DOWN, UNCLEAR]
+    sentence = Sentence(doc.text, doc)
+    marks = [project(Relation.ENTAILED, sentence, sentence.words[i]) for i in (0, 3, 4, 7)]
+    assert marks == [Relation.ENTAILED, Relation.ENTAILING, Relation.ENTAILING, None]
 
 
 @pytest.mark.parametrize(

@@ -3,14 +3,15 @@
 from collections.abc import Callable, Iterable, Iterator
 
 from adventure_allennlp.generation.context import excludes_others, fits, free_words
-from adventure_allennlp.generation.polarity import project
+from adventure_allennlp.generation.edits import Edit, derived
 from adventure_allennlp.generation.rules.tables import TableRule
 from adventure_allennlp.knowledge import senses
 from adventure_allennlp.knowledge.lexicon import Entry
 from adventure_allennlp.knowledge.relation import Relation
-from adventure_allennlp.language.edits import Edit
 from adventure_allennlp.language.grammar import inflect, lemma_of
 from adventure_allennlp.language.sentence import Sentence, Word
+from adventure_allennlp.logic.contexts import Contexts
+from adventure_allennlp.logic.facts import word_fact
 
 _LIKELY = 0.5
 
@@ -36,8 +37,8 @@ class CheckedTableRule(TableRule):
                 continue
             if entry.relation == Relation.EXCLUSIVE and not excludes_others(sentence, head):
                 continue
-            if relation := project(entry.relation, sentence, head):
-                yield edit._replace(relation=relation)
+            fact = word_fact(entry.source, entry.target, entry.relation, head.pos)
+            yield from derived(edit[:3], fact, sentence.shared(Contexts).of_word(head))
 
 
 def unless_doubtful(sentence: Sentence, words: list[Word], entry: Entry) -> bool:

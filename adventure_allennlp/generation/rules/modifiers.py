@@ -10,31 +10,27 @@ from adventure_allennlp.generation.context import (
     free_words,
     some,
 )
-from adventure_allennlp.generation.polarity import is_plain, project
+from adventure_allennlp.generation.edits import Edit, derived
 from adventure_allennlp.generation.rules.rule import Rule
 from adventure_allennlp.knowledge import everyday, senses
-from adventure_allennlp.knowledge.everyday import word_set
+from adventure_allennlp.knowledge.english import word_class
 from adventure_allennlp.knowledge.relation import Relation
 from adventure_allennlp.knowledge.wordnet import CACHED_WORDS
-from adventure_allennlp.language.edits import Change, Edit, combine
 from adventure_allennlp.language.sentence import Sentence, Word
+from adventure_allennlp.language.splicing import Change, merged
+from adventure_allennlp.logic.contexts import Contexts
+from adventure_allennlp.logic.derivation import Fact, project
+from adventure_allennlp.logic.facts import modifier_fact
 
-# These count, compare or point. Without them a sentence says something else, or nothing.
-_NEEDED = PRIVATIVE | word_set("""
-    certain different few first good great half last main many more much multiple next
-    numerous opposite other own same second several similar single such third various whole
-""")
-# The noun for a person may settle these.
-_AGE_OR_SEX = word_set("adolescent adult bearded female grown little male pregnant small teenage")
-_SHADES = word_set("all bright dark light neon pale")
-_NEEDS_ADJECTIVE = word_set("arm color eye face hair leg one size skin sleeve")
-_MANNER = word_set("""
-    angrily calmly carefully casually cheerfully eagerly excitedly gently gracefully happily
-    intently joyfully loudly patiently peacefully playfully proudly quickly quietly sadly slowly
-""")
-_PLACES = word_set("across along at behind beside during in inside near on outside through under")
-# Verbs that need a place after their object.
-_NEEDS_PLACE = word_set("get have keep lay lean leave place put rest set spend stick take")
+_NEEDED = PRIVATIVE | word_class("adjectives.needed") | word_class("adjectives.idle")
+_AGE_OR_SEX = word_class("adjectives.age_or_sex")
+_NOT_OF_CHILDREN = word_class("adjectives.not_of_children")
+_SIZES = word_class("adjectives.sizes")
+_SHADES = word_class("adjectives.shades")
+_NEEDS_ADJECTIVE = word_class("nouns.need_adjective")
+_MANNER = word_class("adverbs.manner")
+_PLACES = word_class("prepositions.places")
+_NEEDS_PLACE = word_class("verbs.need_place")
 
 
 def dropped_adjectives(sentence: Sentence) -> dict[Word, Change]:
@@ -56,6 +52,10 @@ def dropped_adjectives(sentence: Sentence) -> dict[Word, Change]:
     return found
 
 
+def adjective_fact(adjective: Word) -> Fact:
+    return modifier_fact(adjective.lower, adjective.head.lower, added=False)
+
+
 def _is_expected(adjective: str, noun: Word) -> bool:
     return noun.lemma in everyday.EXPECTED.get(adjective, ())
 
@@ -66,17 +66,18 @@ class DropModifier(Rule):
     name = "drop_modifier"
 
     def edits(self, sentence: Sentence) -> Iterator[Edit]:
-        changes = dict(sentence.shared(dropped_adjectives))
+        contexts = sentence.shared(Contexts)
+        for word, change in sentence.shared(dropped_adjectives).items():
+            yield from derived(change, adjective_fact(word), contexts.of_modifiers(word.head))
         for word in sentence.words[1:]:
             if word.lower in _MANNER and not word.children and word.head.pos == "v":
                 last: Word | None = word if word.dep == "advmod" else None
             else:
                 last = _optional_phrase(sentence, word) if word.dep == "prep" else None
             if last and sentence.before(word).isalpha():
-                changes[word] = (sentence.words[word.i - 1].end, last.end, "")
-        for word, change in changes.items():
-            if relation := project(Relation.ENTAILED, sentence, word.head):
-                yield Edit(*change, relation)
+                fact = modifier_fact(sentence.phrase(word, last), word.head.lower, added=False)
+                change = sentence.words[word.i - 1].end, last.end, ""
+                yield from derived(change, fact, contexts.of_dropping(word))
 
 
 def _optional_phrase(sentence: Sentence, preposition: Word) -> Word | None:
@@ -119,9 +120,9 @@ def _added(sentence: Sentence, adjective: str, noun: Word) -> Change:
 
 
 def _suits(adjective: str, noun: Word) -> bool:
-    if adjective in ("elderly", "old", "tall") and noun.lemma in YOUNG_PEOPLE:
+    if adjective in _NOT_OF_CHILDREN and noun.lemma in YOUNG_PEOPLE:
         return False
-    if adjective in ("large", "small") and noun.lemma in everyday.MASS_NOUNS:
+    if adjective in _SIZES and noun.lemma in everyday.MASS_NOUNS:
         return False
     if _is_expected(adjective, noun):
         return False
@@ -136,11 +137,11 @@ class AddModifier(Rule):
 
     def edits(self, sentence: Sentence) -> Iterator[Edit]:
         for noun in sentence.shared(_bare_nouns):
-            adjectives = some(_adjectives_for(noun.lemma), 2, sentence)
-            if adjectives and (relation := project(Relation.ENTAILING, sentence, noun)):
-                for adjective in adjectives:
-                    if adjective not in sentence.vocabulary and _suits(adjective, noun):
-                        yield Edit(*_added(sentence, adjective, noun), relation)
+            for adjective in some(_adjectives_for(noun.lemma), 2, sentence):
+                if adjective not in sentence.vocabulary and _suits(adjective, noun):
+                    fact = modifier_fact(adjective, noun.lower, added=True)
+                    above = sentence.shared(Contexts).of_modifiers(noun)
+                    yield from derived(_added(sentence, adjective, noun), fact, above)
 
 
 class MoveAdjective(Rule):
@@ -149,8 +150,7 @@ class MoveAdjective(Rule):
     name = "move_adjective"
 
     def edits(self, sentence: Sentence) -> Iterator[Edit]:
-        if not sentence.shared(is_plain):
-            return
+        contexts = sentence.shared(Contexts)
         for adjective, (start, end, text) in sentence.shared(dropped_adjectives).items():
             for noun in sentence.shared(_bare_nouns):
                 if noun.lemma == adjective.head.lemma or noun.head is adjective.head:
@@ -159,7 +159,11 @@ class MoveAdjective(Rule):
                     continue
                 if _could_describe(adjective, noun) and _suits(adjective.lower, noun):
                     changes = (start, end, text), _added(sentence, adjective.lower, noun)
-                    yield combine(sentence, Relation.INDEPENDENT, *changes)
+                    places = [contexts.of_modifiers(each) for each in (adjective.head, noun)]
+                    if all(project(Relation.ENTAILED, p) is Relation.ENTAILED for p in places):
+                        old, new = (f"{adjective.lower} {n.lower}" for n in (adjective.head, noun))
+                        fact = Fact(old, new, Relation.INDEPENDENT)
+                        yield from derived(merged(sentence.text, *changes), fact, places[1])
 
 
 def _could_describe(adjective: Word, noun: Word) -> bool:

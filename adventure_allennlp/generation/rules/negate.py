@@ -2,31 +2,14 @@
 
 from collections.abc import Iterator
 
+from adventure_allennlp.generation.edits import Edit
 from adventure_allennlp.generation.rules.rule import Rule
+from adventure_allennlp.knowledge.english import word_class, word_map
 from adventure_allennlp.knowledge.relation import Relation
-from adventure_allennlp.language.edits import Edit
 from adventure_allennlp.language.sentence import Sentence, Word
 
-NEGATORS = frozenset(
-    [
-        "not",
-        "n't",
-        "n’t",
-        "nt",
-        "never",
-        "no",
-        "none",
-        "nobody",
-        "nothing",
-        "nowhere",
-        "neither",
-        "nor",
-        "hardly",
-        "barely",
-        "scarcely",
-    ]
-)
-_DO = {"VBZ": "does", "VBP": "do", "VBD": "did"}
+NEGATORS = word_class("negation.negators")
+_DO = word_map("negation.do")
 
 
 def main_verb(sentence: Sentence) -> Word | None:
@@ -36,8 +19,7 @@ def main_verb(sentence: Sentence) -> Word | None:
     root = sentence.roots[0]
     if root.pos == "v":
         subject = root.child("nsubj", "nsubjpass", "expl")
-        first = root.child("aux", "auxpass") or root
-        return root if subject and subject.i < first.i else None
+        return root if subject and subject.i < root.finite.i else None
     participles = [word for word in root.children if word.dep == "acl" and word.tag == "VBG"]
     return participles[-1] if participles and root.pos == "n" else None
 
@@ -47,7 +29,7 @@ def negation(sentence: Sentence) -> Edit | None:
     verb = sentence.shared(main_verb)
     if verb is None or not NEGATORS.isdisjoint(sentence.vocabulary):
         return None
-    word = verb.child("aux", "auxpass") or verb
+    word = verb.finite
     finite = word.tag in _DO or word.tag == "MD"
     if finite and (word is not verb or word.lemma == "be" or word.lower == "am"):
         text = "cannot" if word.lower == "can" else f"{word.text} not"

@@ -2,45 +2,60 @@
 
 from collections.abc import Iterator
 from itertools import islice
+from typing import NamedTuple
 
 from adventure_allennlp.generation.context import free_words
-from adventure_allennlp.generation.polarity import FLIPPED, is_plain, project, reach
-from adventure_allennlp.generation.rules.modifiers import dropped_adjectives
+from adventure_allennlp.generation.edits import Edit, derived
+from adventure_allennlp.generation.rules.modifiers import adjective_fact, dropped_adjectives
 from adventure_allennlp.generation.rules.negate import main_verb, negation
 from adventure_allennlp.generation.rules.rule import Rule
 from adventure_allennlp.generation.rules.words import Antonym, Cohyponym, Hypernym, Hyponym, Synonym
 from adventure_allennlp.knowledge import senses
-from adventure_allennlp.knowledge.everyday import word_set
+from adventure_allennlp.knowledge.english import word_class
 from adventure_allennlp.knowledge.relation import Relation
-from adventure_allennlp.language.edits import Edit, combine
 from adventure_allennlp.language.grammar import inflect
 from adventure_allennlp.language.sentence import Sentence, Word
+from adventure_allennlp.language.splicing import Change, merged
+from adventure_allennlp.logic.contexts import Contexts
+from adventure_allennlp.logic.derivation import Derivation, Fact, chained, derive
+from adventure_allennlp.logic.facts import negation_fact
 
-# "Many are" and "many are not" can both hold; the adverbs read badly after "not".
-_VAGUE = word_set("""
-    almost already also another few just lot lots many multiple numerous other others several
-    something still various
-""")
-_DEGREES = word_set("fairly pretty quite rather slightly somewhat")
-# What is not the antonym of one of these is, near enough, the word itself.
-_EITHER_OR = word_set("""
-    alive armed asleep awake boy closed clothed dead female gentleman girl guy indoor lady male man
-    married naked nude open outdoor sit stand unmarried visible woman
-""")
+_VAGUE = word_class("negation.vague")
+_DEGREES = word_class("adverbs.degrees")
+_EITHER_OR = word_class("adjectives.either_or")
 
 
 def denial(sentence: Sentence) -> Edit | None:
     """The negation of the main verb, where it contradicts the sentence."""
     verb = sentence.shared(main_verb)
-    if verb is None or not sentence.shared(is_plain) or not _VAGUE.isdisjoint(sentence.vocabulary):
+    if verb is None or not _VAGUE.isdisjoint(sentence.vocabulary) or _is_misread(verb):
         return None
-    if _is_misread(verb) or any(w.dep == "advmod" and w.lower in _DEGREES for w in sentence.words):
+    if any(w.dep == "advmod" and w.lower in _DEGREES for w in sentence.words):
         return None
-    edit = negation(sentence)
-    if edit and (verb.child("conj", "advcl", "ccomp", "dep") or verb.head.child("conj")):
+    edit, contexts = negation(sentence), sentence.shared(Contexts)
+    if edit is None:
+        return None
+    for each in contexts.operators(verb):
+        # "Not" reads two ways beside a quantifier, as in "All dogs do not bark".
+        is_quantifier = each.words and each.words[0].dep not in ("aux", "auxpass")
+        if (
+            is_quantifier
+            and not each.operator.is_transparent
+            and not _is_kind(contexts, each.words[0])
+        ):
+            return None
+    fact = negation_fact(sentence.text[edit.start : edit.end], edit.text)
+    if verb.child("conj", "advcl", "ccomp", "dep") or verb.head.child("conj"):
         # Only a part is denied, so both sentences could be false.
-        return edit._replace(relation=Relation.EXCLUSIVE)
-    return edit
+        fact = fact._replace(relation=Relation.EXCLUSIVE)
+    above = contexts.in_clause(verb, verb.finite.i + 0.1)
+    if verb.dep == "acl":  # A caption's noun is its subject.
+        above = (contexts.phrase(verb.head).quantifier.scope, *contexts.around(verb.head))
+    return next(derived(edit[:3], fact, above), None)
+
+
+def _is_kind(contexts: Contexts, word: Word) -> bool:
+    return word.pos == "n" and contexts.phrase(word).kind in ("bare", "generic")
 
 
 def _is_misread(verb: Word) -> bool:
@@ -58,23 +73,35 @@ def _is_misread(verb: Word) -> bool:
     return verb.tag == "VBP" and not several
 
 
-def _whole_denials(sentence: Sentence) -> list[tuple[Edit, list[Word]]]:
-    """The ways to deny the whole sentence, by "not" and by "no", each with the words in scope."""
+class _Denial(NamedTuple):
+    """A way to deny a sentence, with the words in its scope and their contexts once it is made."""
+
+    edit: Edit
+    scope: list[Word]
+    contexts: Contexts
+
+
+def _whole_denials(sentence: Sentence) -> list[_Denial]:
+    """The ways to deny the whole sentence: by "not", and then by "no"."""
     edit, verb = sentence.shared(denial), sentence.shared(main_verb)
     if edit is None or verb is None or edit.relation != Relation.NEGATED or verb.child("expl"):
         return []
     # Past its first noun, a reader cannot tell what "not on a bench by a lake" denies.
     nouns = (w for w in sentence.words[verb.i :] if w.pos == "n" and w.dep != "compound")
     last = next(nouns, sentence.words[-1])
-    predicate = [word for word in reach(verb) if edit.end <= word.start <= last.start]
-    denials = [(edit, predicate)]
+    predicate = [word for word in sentence.words if edit.end <= word.start <= last.start]
+    denials = [_Denial(edit, predicate, Contexts(sentence, denied=verb))]
     subject, article = verb.child("nsubj", "nsubjpass"), sentence.words[0]
-    finite = (verb.child("aux", "auxpass") or verb).tag in ("VBZ", "VBD")
+    finite = verb.finite.tag in ("VBZ", "VBD")
     if not (finite and subject and article.head is subject and article.lower in ("a", "an")):
         return denials
     if not subject.child("conj") and sentence.after(subject) != "of":
-        no = Edit(article.start, article.end, "no", Relation.EXCLUSIVE)
-        denials.append((no, [*reach(subject), *predicate]))
+        fact = Fact(article.lower, "no", Relation.EXCLUSIVE)
+        above = sentence.shared(Contexts).around(subject)
+        above = tuple(each for each in above if not each.passes_amounts)
+        for no in derived((article.start, article.end, "no"), fact, above):
+            scope = [*sentence.words[: subject.i + 1], *predicate]
+            denials.append(_Denial(no, scope, Contexts(sentence, denied=subject)))
     return denials
 
 
@@ -86,8 +113,8 @@ class SoundNegate(Rule):
     def edits(self, sentence: Sentence) -> Iterator[Edit]:
         if edit := sentence.shared(denial):
             yield edit
-        for edit, _ in sentence.shared(_whole_denials)[1:]:
-            yield edit
+        for denied in sentence.shared(_whole_denials)[1:]:
+            yield denied.edit
 
 
 class _BothNegated(Rule):
@@ -98,12 +125,15 @@ class _BothNegated(Rule):
     def __init__(self) -> None:
         self._rules = (Hypernym(), Hyponym(), Synonym())
 
-    def _word_edits(self, sentence: Sentence, word: Word) -> Iterator[Edit]:
+    def _word_edits(self, sentence: Sentence, word: Word, denied: _Denial) -> Iterator[Edit]:
+        both = denied.edit[:3]
         if word in sentence.shared(free_words):
             for rule in self._rules:
-                yield from rule.word_edits(sentence, word)
-        if change := sentence.shared(dropped_adjectives).get(word):
-            yield Edit(*change, Relation.ENTAILED)
+                for change, fact in rule.replacements(sentence, word):
+                    yield from derived(change, fact, denied.contexts.of_word(word), context=both)
+        if dropped := sentence.shared(dropped_adjectives).get(word):
+            above = denied.contexts.of_modifiers(word.head)
+            yield from derived(dropped, adjective_fact(word), above, context=both)
 
 
 class UnderNegation(_BothNegated):
@@ -112,11 +142,11 @@ class UnderNegation(_BothNegated):
     name = "under_negation"
 
     def edits(self, sentence: Sentence) -> Iterator[Edit]:
-        for denied, scope in sentence.shared(_whole_denials):
-            for word in scope:
-                for start, end, text, relation, _ in self._word_edits(sentence, word):
-                    if start >= denied.end:
-                        yield Edit(start, end, text, FLIPPED.get(relation, relation), denied[:3])
+        for denied in sentence.shared(_whole_denials):
+            for word in denied.scope:
+                for edit in self._word_edits(sentence, word, denied):
+                    if edit.start >= denied.edit.end:
+                        yield edit
 
 
 class OutsideNegation(_BothNegated):
@@ -125,33 +155,41 @@ class OutsideNegation(_BothNegated):
     name = "outside_negation"
 
     def edits(self, sentence: Sentence) -> Iterator[Edit]:
-        for denied, _ in sentence.shared(_whole_denials)[:1]:
-            for word in (word for word in sentence.words if word.end < denied.start):
-                for start, end, text, relation, _ in self._word_edits(sentence, word):
-                    if end < denied.start and project(relation, sentence, word) == relation:
-                        yield Edit(start, end, text, relation, denied[:3])
+        for denied in sentence.shared(_whole_denials)[:1]:
+            for word in (word for word in sentence.words if word.end < denied.edit.start):
+                for edit in self._word_edits(sentence, word, denied):
+                    if edit.end < denied.edit.start:
+                        yield edit
 
 
 class NegateRelated(Rule):
-    """Negates one sentence and changes a word in scope: what is red is not blue."""
+    """Changes a word and then negates the sentence: what is red is not blue."""
 
     name = "negate_related"
     composes = False
 
     def __init__(self) -> None:
-        self._rules = (
-            (Cohyponym(), Relation.ENTAILED),
-            (Antonym(), Relation.ENTAILED),
-            (Hypernym(), Relation.EXCLUSIVE),
-            (Hyponym(), Relation.INDEPENDENT),
-        )
+        self._rules = (Cohyponym(), Antonym(), Hypernym(), Hyponym())
 
     def edits(self, sentence: Sentence) -> Iterator[Edit]:
         free = sentence.shared(free_words)
-        for denied, scope in sentence.shared(_whole_denials)[:1]:
-            for word in filter(free.__contains__, scope):
-                for rule, relation in self._rules:
-                    if isinstance(rule, Antonym) and word.lemma in _EITHER_OR:
-                        continue
-                    for edit in islice(rule.word_edits(sentence, word), 2):
-                        yield combine(sentence, relation, denied[:3], edit[:3])
+        for denied in sentence.shared(_whole_denials)[:1]:
+            for word in filter(free.__contains__, denied.scope):
+                # "The dog" would stay outside the negation.
+                if not derive(Fact("", "", Relation.ENTAILED), denied.contexts.of_word(word)):
+                    continue
+                for rule in self._rules:
+                    if not (isinstance(rule, Antonym) and word.lemma in _EITHER_OR):
+                        for change, fact in islice(rule.replacements(sentence, word), 2):
+                            yield from _then_denied(sentence, word, change, fact, denied.edit)
+
+
+def _then_denied(
+    sentence: Sentence, word: Word, change: Change, fact: Fact, denied: Edit
+) -> Iterator[Edit]:
+    for first in derived(change, fact, sentence.shared(Contexts).of_word(word)):
+        both = chained([Derivation(edit.relation, edit.steps) for edit in (first, denied)])
+        if both:
+            # Whoever owns a coat may or may not own a parka.
+            relation = Relation.INDEPENDENT if both.relation is Relation.COVER else both.relation
+            yield Edit(*merged(sentence.text, denied[:3], change), relation, steps=both.steps)

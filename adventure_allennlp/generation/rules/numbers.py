@@ -3,18 +3,20 @@
 from collections.abc import Iterator
 
 from adventure_allennlp.generation.context import some
-from adventure_allennlp.generation.polarity import is_plain
+from adventure_allennlp.generation.edits import Edit, derived
 from adventure_allennlp.generation.rules.rule import Rule
-from adventure_allennlp.knowledge.everyday import split_words
+from adventure_allennlp.knowledge.english import word_map, word_series
 from adventure_allennlp.knowledge.relation import Relation
-from adventure_allennlp.language.edits import Edit
+from adventure_allennlp.language.grouping import quantities
 from adventure_allennlp.language.sentence import Sentence
+from adventure_allennlp.logic.contexts import Contexts
+from adventure_allennlp.logic.derivation import Fact
 
-# From two up, so that the noun stays plural.
-_WORDS = split_words("two three four five six seven eight nine ten eleven twelve")
-_DIGITS = [str(number) for number in range(2, 13)]
-_ORDINALS = split_words("first second third fourth fifth sixth seventh eighth ninth tenth")
-_SHORT_ORDINALS = split_words("1st 2nd 3rd 4th 5th 6th 7th 8th 9th 10th")
+_WORDS = word_series("numbers.words")
+_DIGITS = [str(number) for number in range(2, 2 + len(_WORDS))]
+_ORDINALS = word_series("numbers.ordinals")
+_SHORT_ORDINALS = word_series("numbers.short_ordinals")
+_PARTS = word_map("numbers.parts")
 # Each series, the same one spelled the other way, and how its words attach to a noun.
 _SERIES = {
     word: (series, spelled, dep)
@@ -31,7 +33,7 @@ class Number(Rule):
 
     def edits(self, sentence: Sentence) -> Iterator[Edit]:
         for word in sentence.words:
-            if word.lower not in _SERIES or not sentence.shared(is_plain):
+            if word.lower not in _SERIES:
                 continue
             series, spelled, dep = _SERIES[word.lower]
             # A number with words under it is vague or longer: "about ten", "twenty two".
@@ -41,10 +43,17 @@ class Number(Rule):
                 continue
             if dep == "amod" and sentence.before(word) in ("a", "an"):
                 continue  # "a second man" is just another man.
-            span = word.start, word.end
-            yield Edit(*span, spelled[series.index(word.lower)], Relation.EQUIVALENT)
-            if sentence.before(word) == "within" or word.head.child("appos"):
+            contexts = sentence.shared(Contexts)
+            above = contexts.of_quantity([word, word.head] if dep == "amod" else [word])
+            same = spelled[series.index(word.lower)]
+            fact = Fact(word.lower, same, Relation.EQUIVALENT)
+            yield from derived((word.start, word.end, same), fact, above)
+            bounded = any(each.bound and word in span for each, span in sentence.shared(quantities))
+            if bounded or word.head.child("appos"):
                 continue  # "within two days" is within five, and "a man and a woman" are two.
+            if dep == "amod" and word.head.lemma in _PARTS:
+                series = series[: int(_PARTS[word.head.lemma])]
             others = [other for other in series if other not in sentence.vocabulary]
             for other in some(others, 3, sentence):
-                yield Edit(*span, other, Relation.EXCLUSIVE)
+                fact = Fact(word.lower, other, Relation.EXCLUSIVE, one_scene=True)
+                yield from derived((word.start, word.end, other), fact, above)

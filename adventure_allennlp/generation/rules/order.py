@@ -4,37 +4,31 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from adventure_allennlp.generation.context import COMPLETE_VERBS, YOUNG_PEOPLE
-from adventure_allennlp.generation.polarity import is_plain
+from adventure_allennlp.generation.edits import Edit, derived
 from adventure_allennlp.generation.rules.negate import main_verb
 from adventure_allennlp.generation.rules.rule import Rule
 from adventure_allennlp.knowledge import senses
-from adventure_allennlp.knowledge.everyday import word_set
+from adventure_allennlp.knowledge.english import word_class
 from adventure_allennlp.knowledge.relation import Relation
-from adventure_allennlp.language.edits import Change, Edit, combine
 from adventure_allennlp.language.grammar import inflect
+from adventure_allennlp.language.grouping import QUANTIFIER_PART
 from adventure_allennlp.language.sentence import Sentence, Word
+from adventure_allennlp.language.splicing import Change, merged
+from adventure_allennlp.logic.contexts import Contexts
+from adventure_allennlp.logic.derivation import Fact, project
+from adventure_allennlp.logic.facts import PASSIVE_REASON, order_fact, swap_fact
 
-# What one does to another while the other does not do it back. Watching, say, can go both ways.
-_ONE_WAY = word_set("""
-    arrest bathe bite buy carry catch chase clean cook cut drag drink drive eat examine feed fix
-    follow groom herd interview kick lead lift paint pet pull push read repair rescue ride sell
-    serve tackle teach throw tow train wash
-""")
-_MUTUAL = word_set("marry meet resemble")
-_MUTUAL_WITH = word_set("argue chat collide compete converse dance fight play speak talk wrestle")
-_PASSIVE = _ONE_WAY | word_set("""
-    build climb cross decorate fill help hit hold hug kiss make open operate photograph play
-    prepare use watch
-""")
-_POSTURES = word_set("be kneel lay lie rest sit sleep stand")
-_ABOVE_OR_BELOW = word_set("above atop below beneath inside on on_top_of under underneath")
-_MUTUAL_PLACES = word_set("beside close_to near next_to opposite")
-_SETTINGS = word_set("at during in inside near on outside under")
-_AIMED = word_set("aim bark gaze glance grin laugh look point shout smile stare throw wave yell")
-_BACK_REFERENCES = word_set("""
-    another each he her herself him himself his it its itself one other she their them themselves
-    they
-""")
+_ONE_WAY = word_class("verbs.one_way")
+_ONE_WAY_WITH_CHARGES = word_class("verbs.one_way_with_charges")
+_MUTUAL = word_class("verbs.mutual")
+_MUTUAL_WITH = word_class("verbs.mutual_with")
+_PASSIVE = _ONE_WAY | word_class("verbs.passive")
+_POSTURES = word_class("verbs.postures")
+_AIMED = word_class("verbs.aimed")
+_ABOVE_OR_BELOW = word_class("prepositions.above_or_below")
+_MUTUAL_PLACES = word_class("prepositions.mutual_places")
+_SETTINGS = word_class("prepositions.settings")
+_BACK_REFERENCES = word_class("pronouns.back_references")
 _PRESENT = {"be": ("is", "are"), "have": ("has", "have")}
 
 
@@ -71,15 +65,34 @@ def _phrase(sentence: Sentence, noun: Word | None, last: Word | None = None) -> 
 
 def _argument(sentence: Sentence, noun: Word | None, last: Word | None = None) -> _Phrase | None:
     """A phrase that can be a subject or an object."""
-    if noun is None or noun.child("conj") or not (noun.tag == "NNS" or noun.child("det")):
+    if (
+        noun is None
+        or noun.child("conj", QUANTIFIER_PART)
+        or not (noun.tag == "NNS" or noun.child("det"))
+    ):
         return None
     return _phrase(sentence, noun, last)
+
+
+def _is_plain(sentence: Sentence, verb: Word) -> bool:
+    contexts = sentence.shared(Contexts)
+    if verb.dep != "acl":
+        return contexts.is_plain(verb)
+    own = [each.operator for each in contexts.operators(verb)]
+    above = *own, contexts.phrase(verb.head).quantifier.scope, *contexts.around(verb.head)
+    return all(each.is_transparent for each in above)
+
+
+def _rearranged(sentence: Sentence, verb: Word, fact: Fact, *changes: Change) -> Iterator[Edit]:
+    """A change to a whole plain clause."""
+    top = verb.head if verb.dep == "acl" else verb
+    return derived(merged(sentence.text, *changes), fact, sentence.shared(Contexts).around(top))
 
 
 def _clause(sentence: Sentence) -> tuple[_Phrase, Word] | None:
     """The whole subject, and the verb, of a plain active sentence that is one clause."""
     verb = sentence.shared(main_verb)
-    if verb is None or not sentence.shared(is_plain):
+    if verb is None or not _is_plain(sentence, verb):
         return None
     if verb.child("advcl", "auxpass", "ccomp", "conj", "prt", "xcomp"):
         return None
@@ -113,7 +126,9 @@ def _swapped(sentence: Sentence, noun: Word | None, relation: Relation) -> Itera
     changes = [subject.becomes(other), other.becomes(subject)]
     if subject.plural != other.plural:
         changes.append((finite.start, finite.end, _agreeing(finite, other.plural)))
-    yield combine(sentence, relation, *changes)
+    link = sentence.phrase(verb, sentence.words[other.first.i - 1])
+    fact = swap_fact(subject.text, link, other.text, relation)
+    yield from _rearranged(sentence, verb, fact, *changes)
 
 
 def _content(phrase: _Phrase) -> list[str]:
@@ -157,7 +172,7 @@ class Swap(Rule):
 
 def _is_one_way(verb: Word, target: Word) -> bool:
     held = target.lemma in YOUNG_PEOPLE or senses.is_a(target.lemma, "animal.n.01")
-    return verb.lemma in _ONE_WAY or (verb.lemma in ("hold", "walk") and held)
+    return verb.lemma in _ONE_WAY or (verb.lemma in _ONE_WAY_WITH_CHARGES and held)
 
 
 class SwapPreposition(Rule):
@@ -185,10 +200,8 @@ class Reorder(Rule):
     name = "reorder"
 
     def edits(self, sentence: Sentence) -> Iterator[Edit]:
-        if not sentence.shared(is_plain):
-            return
         yield from _conjuncts(sentence)
-        if verb := sentence.shared(main_verb):
+        if (verb := sentence.shared(main_verb)) and _is_plain(sentence, verb):
             yield from _symmetric(sentence, verb)
             yield from _fronted(sentence, verb)
 
@@ -200,13 +213,17 @@ def _conjuncts(sentence: Sentence) -> Iterator[Edit]:
             continue
         if sentence.after(first) != "and":
             continue
+        above = sentence.shared(Contexts).around(first)
+        if project(Relation.ENTAILED, above) is None:
+            continue  # The order may matter, as it does with "respectively".
         if second.i == first.i + 2 and first.tag == second.tag and first.pos in ("a", "n"):
             # "black and white", "a man and woman"; but not "young men and women".
             outside = {"cc", "conj", "det"}
             alone = not second.children and all(child.dep in outside for child in first.children)
             if alone and sentence.stands_alone(first, second) and not _runs_on(sentence, second):
                 text = f"{second.text} and {sentence.phrase(first)}"
-                yield Edit(first.start, second.end, text, Relation.EQUIVALENT)
+                fact = order_fact(sentence.phrase(first, second), text)
+                yield from derived((first.start, second.end, text), fact, above)
             continue
         left, right = _phrase(sentence, first), _phrase(sentence, second)
         if not (left and right and _is_whole(right) and right.first.i == first.i + 2):
@@ -214,7 +231,9 @@ def _conjuncts(sentence: Sentence) -> Iterator[Edit]:
         if sentence.after(second) in ("in", "with", "wearing") and first.dep != "dobj":
             continue  # It may belong to the second alone, whatever the parse says.
         if {left.first.dep, right.first.dep} <= {"det", "nummod"}:
-            yield combine(sentence, Relation.EQUIVALENT, left.becomes(right), right.becomes(left))
+            change = merged(sentence.text, left.becomes(right), right.becomes(left))
+            fact = order_fact(f"{left.text} and {right.text}", change[2])
+            yield from derived(change, fact, above)
 
 
 def _runs_on(sentence: Sentence, word: Word) -> bool:
@@ -260,7 +279,10 @@ def _fronted(sentence: Sentence, verb: Word) -> Iterator[Edit]:
         if _BACK_REFERENCES.isdisjoint(word.lower for word in words):
             rest = sentence.phrase(sentence.words[0], sentence.words[preposition.i - 1])
             text = f"{sentence.phrase(preposition, words[-1])}, {rest}"
-            yield Edit(sentence.words[0].start, words[-1].end, text, Relation.EQUIVALENT)
+            fact = order_fact(sentence.phrase(sentence.words[0], words[-1]), text)
+            yield from _rearranged(
+                sentence, verb, fact, (sentence.words[0].start, words[-1].end, text)
+            )
 
 
 class Passive(Rule):
@@ -285,14 +307,17 @@ class Passive(Rule):
         else:
             return
 
-        def passive(patient: _Phrase, agent: _Phrase, relation: Relation) -> Edit:
+        def passive(patient: _Phrase, agent: _Phrase, relation: Relation) -> Iterator[Edit]:
             be = (("was", "were") if finite.tag == "VBD" else _PRESENT["be"])[patient.plural]
             text = f"{patient.text} {be} {being}{inflect(verb.lemma, 'VBN')} by {agent.text}"
-            return Edit(subject.first.start, target.noun.end, text, relation)
+            fact = Fact(sentence.phrase(subject.first, target.noun), text, relation, PASSIVE_REASON)
+            if relation is Relation.EXCLUSIVE:
+                fact = swap_fact(subject.text, verb.lower, target.text, relation)._replace(new=text)
+            return _rearranged(sentence, verb, fact, (subject.first.start, target.noun.end, text))
 
         # In "pushes a child in a stroller", the stroller would change hands.
         if sentence.after(target.noun) not in ("in", "with"):
-            yield passive(target, subject, Relation.EQUIVALENT)
+            yield from passive(target, subject, Relation.EQUIVALENT)
         reversible = _is_one_way(verb, target.noun) and _alike(subject.noun, target.noun)
         if reversible and _content(subject) != _content(target):
-            yield passive(subject, target, Relation.EXCLUSIVE)
+            yield from passive(subject, target, Relation.EXCLUSIVE)

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from functools import lru_cache
 
+from adventure_allennlp.generation.edits import Edit, replace
 from adventure_allennlp.generation.rules.rule import Rule
 from adventure_allennlp.knowledge.relation import Relation
 from adventure_allennlp.knowledge.wordnet import CACHED_WORDS, load_wordnet, senses_of
-from adventure_allennlp.language.edits import Edit, replace
 from adventure_allennlp.language.sentence import Sentence
 
 _RELATIONS = {

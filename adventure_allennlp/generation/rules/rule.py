@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
 
-from adventure_allennlp.language.edits import Edit
+from adventure_allennlp.generation.edits import Edit
 from adventure_allennlp.language.sentence import Sentence
 
 

@@ -4,9 +4,9 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
+from adventure_allennlp.generation.edits import Edit, replace
 from adventure_allennlp.generation.rules.rule import Rule
 from adventure_allennlp.knowledge.lexicon import Entry
-from adventure_allennlp.language.edits import Edit, replace
 from adventure_allennlp.language.grammar import inflect
 from adventure_allennlp.language.sentence import Sentence, Word
 

@@ -4,13 +4,15 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from adventure_allennlp.generation.context import free_words, some
-from adventure_allennlp.generation.polarity import UP, is_plain, polarities
+from adventure_allennlp.generation.edits import Edit, derived
 from adventure_allennlp.generation.rules.negate import main_verb
 from adventure_allennlp.generation.rules.rule import Rule
 from adventure_allennlp.knowledge import everyday, senses
 from adventure_allennlp.knowledge.relation import Relation
-from adventure_allennlp.language.edits import Edit
 from adventure_allennlp.language.sentence import Sentence, Word
+from adventure_allennlp.logic.contexts import Contexts
+from adventure_allennlp.logic.derivation import Fact, project
+from adventure_allennlp.logic.facts import modifier_fact
 
 # Quotation marks and brackets, whose other half may stand in the part that goes.
 _PAIRED = ("``", "''", "-LRB-", "-RRB-")
@@ -31,12 +33,14 @@ def _person(sentence: Sentence) -> _Subject | None:
     """The subject, if it is a particular person, or people, of whom the sentence says what is."""
     verb = sentence.shared(main_verb)
     noun = verb and verb.child("nsubj", "nsubjpass")
-    if not (verb and noun and noun in sentence.shared(free_words) and sentence.shared(is_plain)):
+    if not (verb and noun and noun in sentence.shared(free_words)):
         return None
-    finite = verb.child("aux", "auxpass") or verb
+    finite = verb.finite
     if finite.tag not in ("VBG", "VBP", "VBZ") or not sentence.stands_alone(finite):
         return None
-    particular = sentence.shared(polarities)[noun.i] is UP
+    contexts = sentence.shared(Contexts)
+    upward = project(Relation.ENTAILED, contexts.of_modifiers(noun)) is Relation.ENTAILED
+    particular = upward and contexts.phrase(noun).quantifier.scope.is_transparent
     return _Subject(noun, finite) if particular and senses.is_a(noun.lemma, "person.n.01") else None
 
 
@@ -63,7 +67,9 @@ class NegatedModifier(Rule):
             for thing in _unmentioned(everyday.UNSETTLED_BELONGINGS, 1, sentence):
                 modifiers += [f"with no {thing}", f"without a {thing}"]
         for modifier in modifiers:
-            yield Edit(subject.noun.end, subject.noun.end, f" {modifier}", Relation.ENTAILING)
+            fact = modifier_fact(modifier, subject.noun.lower, added=True)
+            change = subject.noun.end, subject.noun.end, f" {modifier}"
+            yield from derived(change, fact, sentence.shared(Contexts).of_modifiers(subject.noun))
 
 
 class NegateUnrelated(Rule):
@@ -79,4 +85,8 @@ class NegateUnrelated(Rule):
             return  # "A man happily sings"
         end = len(sentence.text.rstrip().rstrip(".! "))
         for state in _unmentioned(everyday.UNSETTLED_STATES, 2, sentence):
-            yield Edit(subject.finite.start, end, f"{subject.be} not {state}", Relation.INDEPENDENT)
+            start, new = subject.finite.start, f"{subject.be} not {state}"
+            fact = Fact(sentence.text[start:end], new, Relation.INDEPENDENT)
+            yield from derived(
+                (start, end, new), fact, sentence.shared(Contexts).around(subject.noun)
+            )

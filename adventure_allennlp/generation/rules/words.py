@@ -14,20 +14,24 @@ from adventure_allennlp.generation.context import (
     is_listed,
     some,
 )
-from adventure_allennlp.generation.polarity import project
+from adventure_allennlp.generation.edits import Edit, derived, replace
 from adventure_allennlp.generation.rules.rule import Rule
 from adventure_allennlp.generation.rules.tables import TableRule
 from adventure_allennlp.knowledge import everyday, senses
-from adventure_allennlp.knowledge.everyday import Table, word_set
+from adventure_allennlp.knowledge.english import word_class
+from adventure_allennlp.knowledge.everyday import Table
 from adventure_allennlp.knowledge.lexicon import Entry
 from adventure_allennlp.knowledge.relation import Relation
 from adventure_allennlp.knowledge.wordnet import CACHED_WORDS, load_wordnet
-from adventure_allennlp.language.edits import Edit, replace
+from adventure_allennlp.language.grouping import quantities
 from adventure_allennlp.language.sentence import Sentence, Word
+from adventure_allennlp.language.splicing import Change
+from adventure_allennlp.logic.contexts import Contexts
+from adventure_allennlp.logic.derivation import Fact
+from adventure_allennlp.logic.facts import word_fact
 
 _OPTIONS_PER_WORD = 4
-# A small elephant is not a small animal, nor an older boy an older person.
-_RELATIVE = word_set("big giant huge large little older short small tall tiny young younger")
+_OF_CHILDREN = word_class("adjectives.of_children")
 
 
 class WordRule(Rule):
@@ -49,20 +53,26 @@ class WordRule(Rule):
         )
 
     def edits(self, sentence: Sentence) -> Iterator[Edit]:
+        contexts = sentence.shared(Contexts)
         for word in sentence.shared(free_words):
-            if (options := self._options(sentence, word)) and (
-                relation := project(self.relation, sentence, word)
-            ):
-                yield from _replacements(sentence, word, options, relation)
-        for words, _, edit in self._places.matches(sentence):
-            if _is_place(sentence, words, edit.text) and (
-                relation := project(self.relation, sentence, words[0])
-            ):
-                yield edit._replace(relation=relation)
+            for change, fact in self.replacements(sentence, word):
+                yield from derived(change, fact, contexts.of_word(word))
+        for words, entry, edit in self._places.matches(sentence):
+            if _is_place(sentence, words, edit.text):
+                fact = Fact(entry.source, entry.target, self.relation, one_scene=self.is_exclusive)
+                yield from derived(edit[:3], fact, contexts.around(words[0]))
 
-    def word_edits(self, sentence: Sentence, word: Word) -> Iterator[Edit]:
-        """The edits of one free word, with the relation that the words have by themselves."""
-        return _replacements(sentence, word, self._options(sentence, word), self.relation)
+    @property
+    def is_exclusive(self) -> bool:
+        return self.relation is Relation.EXCLUSIVE
+
+    def replacements(self, sentence: Sentence, word: Word) -> Iterator[tuple[Change, Fact]]:
+        """The changes to one free word, with the relation that the words have by themselves."""
+        for lemma in self._options(sentence, word):
+            edit = replace(sentence, word, lemma, self.relation)
+            # "A dog chases a cat" does not rule out that a cat chases a cat.
+            if edit and sentence.vocabulary.isdisjoint((lemma, edit.text)):
+                yield edit[:3], word_fact(word.lemma, lemma, self.relation, word.pos)
 
     def _options(self, sentence: Sentence, word: Word) -> Sequence[str]:
         related = _related(type(self), word.lemma, sentence.shared(free_words)[word])
@@ -85,22 +95,14 @@ def _related(rule: type[WordRule], lemma: str, keys: tuple[str, ...]) -> tuple[s
     return tuple(dict.fromkeys([*listed, *rule.from_wordnet(lemma, keys[0])]))
 
 
-def _replacements(
-    sentence: Sentence, word: Word, options: Sequence[str], relation: Relation
-) -> Iterator[Edit]:
-    for lemma in options:
-        edit = replace(sentence, word, lemma, relation)
-        # "A dog chases a cat" does not rule out that a cat chases a cat.
-        if edit and sentence.vocabulary.isdisjoint((lemma, edit.text)):
-            yield edit
-
-
 def _is_place(sentence: Sentence, words: list[Word], new: str) -> bool:
     """Whether these words are a preposition or adverb, and `new` can be one of the same kind."""
     if words[0].dep not in ("prep", "advmod") or sentence.after(words[-1]) in ("of", "to", "by"):
         return False
+    if any(words[0] in span for _, span in sentence.shared(quantities)):
+        return False  # "under five pounds"
     if sentence.after(words[-1])[:1].isdigit():
-        return False  # "under 5 years"
+        return False
     if words[-1].child("pobj"):
         return not new.endswith(("doors", "hill", "stairs", "ly"))
     return " " not in new and len(words) == 1 and words[0].dep == "advmod"
@@ -138,9 +140,8 @@ class Hypernym(WordRule):
             return False
         if word.pos == "n" and is_listed(word) and senses.is_animate(word.lemma):
             return False  # "men and people"
-        if word.pos == "n" and sentence.shared(_mentions)[word.lemma] > 1:
-            return False  # The other mention may settle the kind: "Vehicles park by his car".
-        return not any(child.lower in _RELATIVE for child in word.children)
+        # Another mention may settle the kind: "Vehicles park by his car".
+        return word.pos != "n" or sentence.shared(_mentions)[word.lemma] == 1
 
 
 class Hyponym(Hypernym):
@@ -179,6 +180,6 @@ class Antonym(Cohyponym):
         return senses.antonyms(lemma) if where == "adjective" else ()
 
     def applies(self, sentence: Sentence, word: Word) -> bool:
-        if word.lower in ("little", "small", "young") and word.head.lemma in YOUNG_PEOPLE:
+        if word.lower in _OF_CHILDREN and word.head.lemma in YOUNG_PEOPLE:
             return False  # There are no elderly boys, and a little one is young, not short.
         return excludes_others(sentence, word)

@@ -1,0 +1,44 @@
+"""Whether a text is an English statement, which alone can entail anything."""
+
+from functools import lru_cache
+
+import lemminflect
+from spacy.lang.en.stop_words import STOP_WORDS
+
+from adventure_allennlp.knowledge.english import word_class
+from adventure_allennlp.knowledge.wordnet import CACHED_WORDS, load_wordnet
+from adventure_allennlp.language.sentence import FINITE, SUBJECTS, Sentence, Word
+
+_QUESTION_WORDS = word_class("parsing.question_words")
+
+
+def is_english(sentence: Sentence) -> bool:
+    """Whether most of its words are English. Names tell nothing, so capitals are passed over."""
+    words = [word for word in sentence.words if word.text.isalpha() and len(word.text) > 1]
+    plain = [word for word in words if word.text.islower() or sentence.text.isupper()]
+    known = sum(_is_known(word.lower) for word in plain or words)
+    return 2 * known > len(plain) if plain else known > 0 or not words
+
+
+@lru_cache(CACHED_WORDS)
+def _is_known(word: str) -> bool:
+    if word in STOP_WORDS or word in ("wo", "nt") or lemminflect.getAllLemmas(word):
+        return True
+    forms = (word, word.removesuffix("s")) if len(word) > 3 else ()
+    return any(load_wordnet().offsets(form, pos) for form in forms for pos in "na")
+
+
+def is_question(sentence: Sentence, root: Word) -> bool:
+    """Whether the clause under a root asks something, with or without its question mark."""
+    words = root.subtree() if len(sentence.roots) > 1 else sentence.words
+    if any(word.text == "?" for word in words):
+        return True
+    first, subject = words[0], root.child(*SUBJECTS, "expl")
+    if first.lower in _QUESTION_WORDS and root in (first.head, first.head.head):
+        return first.head is root or first.head.dep not in ("advcl", "csubj", "ccomp")
+    opens_with_verb = first.tag in FINITE and (
+        first.tag == "MD" or first.lemma in ("be", "do", "have")
+    )
+    if not opens_with_verb or first.head.dep == "advcl":  # "Should it rain, we stay."
+        return False
+    return first.lemma == "be" or subject is not None

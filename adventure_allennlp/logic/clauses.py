@@ -1,0 +1,90 @@
+"""What kind of statement a clause makes: a scene, a story, or a law."""
+
+from adventure_allennlp.knowledge import senses
+from adventure_allennlp.knowledge.english import word_class
+from adventure_allennlp.knowledge.operators import SUBORDINATORS, VERB_CLASSES
+from adventure_allennlp.language.sentence import FINITE, SUBJECTS, Sentence, Word
+
+CLAUSES = ("ROOT", "acl", "advcl", "ccomp", "csubj", "csubjpass", "pcomp", "relcl", "xcomp")
+
+_SCENE_VERBS = frozenset().union(
+    *(word_class(f"verbs.{name}") for name in ("complete", "postures", "scenic"))
+)
+_LONGEST_SUBORDINATOR = max(len(word.split()) for word in SUBORDINATORS)
+
+
+def heads_clause(word: Word) -> bool:
+    return word.dep in CLAUSES or word.head is word or (word.dep == "conj" and is_verb(word))
+
+
+def is_verb(word: Word) -> bool:
+    return word.pos == "v" or word.tag == "MD"
+
+
+def clause_of(word: Word) -> Word:
+    """The head of the smallest clause that holds a word."""
+    while not heads_clause(word):
+        word = word.head
+    return word
+
+
+def tensed(verb: Word) -> Word:
+    """The verb whose tense this one shares: itself, or one that it hangs from."""
+    while verb.finite.tag not in FINITE and verb.head is not verb and verb.dep != "acl":
+        verb = clause_of(verb.head)
+    return verb
+
+
+def is_past(verb: Word) -> bool:
+    verb = tensed(verb)
+    finite = verb.finite
+    return finite.tag in ("VBD", "VBN") or (finite is not verb and finite.lemma == "have")
+
+
+def is_depicted(verb: Word) -> bool:
+    """Whether the clause shows something going on, as a caption does."""
+    verb = tensed(verb)
+    if verb.finite.tag == "MD":
+        return False
+    if verb.tag == "VBG" or verb.finite.tag not in FINITE:
+        return verb.finite.tag != "VBN" or verb.dep == "acl"
+    subject = verb.child(*SUBJECTS)
+    if subject is None and verb.dep in ("conj", "relcl"):
+        return is_depicted(clause_of(verb.head))
+    if (
+        subject is None
+        or is_past(verb)
+        or verb.child("attr")
+        or verb.lemma in VERB_CLASSES["rules"]
+    ):
+        return verb.child("expl") is not None and not is_past(verb)
+    if subject.tag == "PRP":
+        return verb.lemma in _SCENE_VERBS
+    determiner = subject.child("det", "nummod", "poss")
+    if determiner is None:
+        return senses.is_a(subject.lemma, "person.n.01") and verb.lemma in _SCENE_VERBS - {"be"}
+    indefinite = determiner.lower in ("a", "an") or determiner.dep == "nummod"
+    if verb.lemma == "be":
+        return indefinite and not senses.is_a(subject.lemma, "matter.n.03")
+    return senses.is_animate(subject.lemma) and (indefinite or verb.lemma in _SCENE_VERBS)
+
+
+def is_lawlike(verb: Word) -> bool:
+    """Whether the clause may tell what always happens, or must."""
+    return not (is_past(verb) or is_depicted(verb))
+
+
+def subordinator_of(sentence: Sentence, verb: Word) -> str | None:
+    """The words that open an adverbial clause, if the table has them."""
+    openers = [c for c in verb.children if c.dep in ("mark", "advmod", "aux") and c.i < verb.i]
+    for opener in openers:
+        if opener.dep == "advmod" and opener.tag != "WRB" and opener.lower != "once":
+            continue
+        for length in range(_LONGEST_SUBORDINATOR, 0, -1):
+            words = sentence.words[max(opener.i + 1 - length, 0) : opener.i + 1]
+            if (name := " ".join(word.lower for word in words)) in SUBORDINATORS:
+                if sentence.before(words[0]) in ("only", "as", "except"):
+                    return None
+                in_stories = SUBORDINATORS[name].in_stories
+                return in_stories if in_stories and not is_lawlike(clause_of(verb.head)) else name
+    return None

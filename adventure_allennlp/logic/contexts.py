@@ -1,0 +1,358 @@
+"""The operators above each place in a sentence, composed down the parse.
+
+A link of the parse that is not understood here closes all that lies under it.
+"""
+
+import math
+
+from adventure_allennlp.knowledge import senses
+from adventure_allennlp.knowledge.operators import (
+    ADVERBS,
+    DEGREES,
+    MODIFIERS,
+    PREPOSITION_CLASSES,
+    PREPOSITIONS,
+    QUANTIFIERS,
+    SUBORDINATORS,
+    VERB_OBJECTS,
+    Operator,
+    operator,
+)
+from adventure_allennlp.knowledge.relation import Relation
+from adventure_allennlp.language.grouping import QUANTIFIER_PART
+from adventure_allennlp.language.sentence import FINITE, SUBJECTS, Sentence, Word
+from adventure_allennlp.language.statements import is_english, is_question
+from adventure_allennlp.logic.clauses import (
+    clause_of,
+    is_depicted,
+    is_lawlike,
+    is_verb,
+    subordinator_of,
+)
+from adventure_allennlp.logic.derivation import Context, project
+from adventure_allennlp.logic.embedding import closed, embedder
+from adventure_allennlp.logic.noun_phrases import NounPhrase, is_nominal, noun_phrase
+from adventure_allennlp.logic.scope import (
+    CONDITION,
+    Scoped,
+    clause_operators,
+    conjunction,
+    conjunction_place,
+)
+
+# Deeper than this many links, or in a longer sentence, nothing is derived.
+MAX_DEPTH = 40
+MAX_WORDS = 250
+
+SEALED = operator("", "sealed")
+# Stands where a rival may hold as well: what the stadium does, the factory may do too.
+RIVALS_ALLOWED = operator("", "with_rivals +/-")
+
+_UNKNOWN = closed("")
+_LISTED = operator("and", "upward +/o")
+_SAID_ASIDE = operator("", "upward +/+")
+# With one of these beside it, an amount is no longer what its own words say.
+_BOUNDING = MODIFIERS["ranking"] | {"every", "each", "than"}
+_COMPARING = ("JJR", "JJS", "RBR", "RBS")
+
+
+class Contexts:
+    """Get one with `sentence.shared(Contexts)`.
+
+    With `denied`, they are those that the sentence would have with "not" on that verb, or with
+    "no" on that noun.
+    """
+
+    def __init__(self, sentence: Sentence, denied: Word | None = None) -> None:
+        self._sentence = sentence
+        self._denied = denied
+        self._around: dict[Word, Context] = {}
+        self._operators: dict[Word, list[Scoped]] = {}
+        self._phrases: dict[Word, NounPhrase] = {}
+
+    def of_word(self, word: Word) -> Context:
+        """For putting another word in this one's place."""
+        if word.tag in _COMPARING:
+            return (closed(word.lower), *self.around(word))
+        for child in word.children:
+            if child.dep == "amod" and child.lower in MODIFIERS["relative"]:
+                return (closed(child.lower), *self.of_modifiers(word))
+        return self.of_modifiers(word)
+
+    def of_modifiers(self, word: Word) -> Context:
+        """For adding a modifier to this word, or dropping one."""
+        if is_verb(word) and word.dep != "amod":
+            return self.in_clause(word, math.inf)
+        listed = (self._joined(word),) if word.child("conj") else ()
+        if is_nominal(word) and word.dep not in ("compound", "nmod", "amod"):
+            return (*listed, *self._restrictor(word))
+        return (*self._degree(word), *listed, *self.around(word))
+
+    def of_dropping(self, modifier: Word) -> Context:
+        """For dropping a whole modifier. Its own quantifier goes with it, and so does not count."""
+        head = modifier.head
+        if not is_verb(head) or head.dep == "amod":
+            return self.of_modifiers(head)
+        own = set(modifier.subtree())
+        kept = [each.operator for each in self.operators(head) if own.isdisjoint(each.words)]
+        lost = [each.operator for each in self.operators(head) if not own.isdisjoint(each.words)]
+        # "Barked at no cat" tells of no barking, and "barked if he came" of none that is sure.
+        unsafe = [closed(each.word) for each in lost if not (each.implies or "o").startswith("+")]
+        return (*unsafe, *reversed(kept), *self.around(head))
+
+    def of_quantity(self, words: list[Word]) -> Context:
+        """For putting another amount, date or bound in the place of these words."""
+        top = min(words, key=_depth)
+        if top.dep in ("nummod", QUANTIFIER_PART) and top.head not in words:
+            top = top.head
+        context = self.around(top)
+        if any(child.lower in _BOUNDING for child in top.children if child not in words):
+            context = (_UNKNOWN, *context)
+        return tuple(each for each in context if not each.passes_amounts)
+
+    def in_clause(self, verb: Word, place: float) -> Context:
+        """For an edit at this place among the operators of a verb's clause."""
+        above = [each.operator for each in self.operators(verb) if each.place < place]
+        return (*reversed(above), *self.around(verb))
+
+    def around(self, word: Word) -> Context:
+        """For an edit of the whole phrase or clause that a word heads."""
+        if word not in self._around:
+            too_deep = len(self._sentence.words) > MAX_DEPTH and _depth(word) > MAX_DEPTH
+            self._around[word] = (SEALED,) if too_deep else self._find_around(word)
+        return self._around[word]
+
+    def is_plain(self, verb: Word) -> bool:
+        """Whether a clause simply states something of particular things, with nothing above it."""
+        return all(each.is_transparent for each in self.of_modifiers(verb))
+
+    def operators(self, verb: Word) -> list[Scoped]:
+        if verb not in self._operators:
+            found = clause_operators(self._sentence, verb, self.phrase)
+            if verb is self._denied:
+                found.append(Scoped(verb.finite.i - 0.1, ADVERBS["not"]))
+            self._operators[verb] = sorted(found, key=lambda each: each.place)
+        return self._operators[verb]
+
+    def phrase(self, noun: Word) -> NounPhrase:
+        if noun not in self._phrases:
+            found = noun_phrase(self._sentence, noun)
+            if noun is self._denied:
+                found = NounPhrase("word", QUANTIFIERS["no"], found.words)
+            self._phrases[noun] = found
+        return self._phrases[noun]
+
+    def _find_around(self, word: Word) -> Context:
+        head, dep = word.head, word.dep
+        if head is word:
+            return self._at_root(word)
+        if dep == "conj":
+            return self._as_conjunct(word)
+        if dep in ("relcl", "acl", "appos"):
+            return self._describing(word)
+        if dep in ("xcomp", "ccomp"):
+            return (embedder(head, word), *self._taken_by(head, word))
+        if dep == "advcl":
+            return self._adverbial(word)
+        if dep in ("pobj", "pcomp"):
+            return self._after_preposition(word)
+        if is_verb(head) and head.dep != "amod":
+            return self._with_verb(word)
+        if dep in ("amod", "advmod") or (dep == "compound" and _describes(word)):
+            return self.of_modifiers(head)
+        if dep == "prep":
+            return (*self._gate(word), *self.of_modifiers(head))
+        return (_UNKNOWN, *self.around(head))
+
+    def _at_root(self, root: Word) -> Context:
+        sentence = self._sentence
+        if len(sentence.words) > MAX_WORDS or not sentence.shared(is_english):
+            return (SEALED,)
+        if is_question(sentence, root):
+            return (SEALED,)
+        if is_verb(root):
+            # Two subjects, or a clause with no known link, show that the parse went wrong.
+            subjects = sum(child.dep in SUBJECTS for child in root.children)
+            return (_UNKNOWN,) if subjects > 1 else ()
+        if any(child.dep in SUBJECTS for child in root.children):
+            return (_UNKNOWN,)
+        return tuple(each.operator for each in self.operators(root))
+
+    def _with_verb(self, word: Word) -> Context:
+        verb, dep = word.head, word.dep
+        above = self.in_clause(verb, word.i)
+        if dep in ("nsubj", "nsubjpass"):
+            if dep == "nsubjpass" and (taken := self._object_operator(verb)):
+                above = (closed(taken.word), *above)
+            return above if is_depicted(verb) else (RIVALS_ALLOWED, *above)
+        if dep not in ("dobj", "dative", "attr", "acomp", "prep", "agent", "advmod", "npadvmod"):
+            return (_UNKNOWN, *above)
+        for each in self.operators(verb):
+            # "To Jo, nobody came" and "gave a dog to nobody" are denied before their time.
+            if each.place > word.i and not each.operator.is_upward:
+                return (closed(each.operator.word), *above)
+        if dep in ("attr", "acomp"):
+            return above
+        if taken := self._object_operator(verb):
+            if dep == "dobj":
+                return (taken, *above)
+            if not taken.is_upward:
+                return (closed(taken.word), *above)
+        if is_lawlike(verb) and verb.lemma != "be":
+            return (RIVALS_ALLOWED, *above)
+        return above
+
+    def _object_operator(self, verb: Word) -> Operator | None:
+        with_next = f"{verb.lemma} {self._sentence.after(verb)}"
+        found = VERB_OBJECTS.get(with_next) or VERB_OBJECTS.get(verb.lemma)
+        if senses.is_of_feeling(verb.lemma) and (found is None or verb.child("dobj")):
+            plural = (target := verb.child("dobj")) is None or target.tag == "NNS"
+            return closed(verb.lemma) if found is None or plural else found
+        return found
+
+    def _taken_by(self, head: Word, clause: Word) -> Context:
+        if is_verb(head):
+            return self.in_clause(
+                head, max(clause.i, head.i + 1) if clause.i > head.i else math.inf
+            )
+        return self.around(head)
+
+    def _adverbial(self, clause: Word) -> Context:
+        head = clause.head
+        if clause.finite.tag == "TO" and (head.pos == "a" or head.child("acomp")):
+            return (embedder(head, clause), *self._taken_by(head, clause))
+        name = subordinator_of(self._sentence, clause)
+        if not is_verb(head):
+            return (_UNKNOWN, *self.around(head))
+        if name and SUBORDINATORS[name].main.implies != "+-":
+            return (SUBORDINATORS[name].clause, *self.in_clause(head, CONDITION))
+        above = self.in_clause(head, math.inf)
+        if name:
+            own = SUBORDINATORS[name].clause
+            # "Did not leave after she came" may deny the leaving or its time.
+            if not _is_upward(above) and own.implies:
+                own = operator(name, "closed " + "/".join(own.implies))
+            return (own, *above)
+        goes_with_verb = clause.tag == "VBG" and not clause.child("mark", "aux")
+        return (_LISTED if goes_with_verb and _is_upward(above) else _UNKNOWN, *above)
+
+    def _describing(self, word: Word) -> Context:
+        noun = word.head
+        if word.dep == "appos" or not is_nominal(noun) or word.finite.tag == "TO":
+            return (_UNKNOWN, *self.around(noun))
+        mark = word.child("mark")
+        if (mark and _has_no_gap(word)) or (word.dep == "acl" and word.finite.tag in FINITE):
+            return (embedder(noun, word), *self.around(noun))
+        first = word.subtree()[0]
+        if word.dep == "relcl" and self._sentence.before(first) in (",", "("):
+            above = self.around(noun)
+            plain = _is_upward(above) and self.phrase(noun).quantifier.noun.is_upward
+            return (_SAID_ASIDE if plain else _UNKNOWN, *above)
+        return self.of_modifiers(noun)
+
+    def _after_preposition(self, word: Word) -> Context:
+        preposition = word.head
+        owner, name = preposition.head, preposition.lower
+        if word.dep == "pobj" or not is_verb(word):
+            return (PREPOSITIONS.get(name) or closed(name), *self.around(preposition))
+        if name == "from" and is_verb(verb := clause_of(owner)):
+            return (embedder(verb, word), *self.in_clause(verb, preposition.i))
+        known = name in PREPOSITION_CLASSES["take_gerunds"]
+        return (PREPOSITIONS[name] if known else closed(name), *self.around(preposition))
+
+    def _as_conjunct(self, word: Word) -> Context:
+        first = word.head
+        if is_verb(word) and is_verb(first) and first.dep != "amod":
+            return (conjunction(word), *self.in_clause(first, conjunction_place(first, word)))
+        if is_verb(word) != is_verb(first):
+            return (_UNKNOWN, *self.around(first))
+        return (self._joined(word), *self.around(first))
+
+    def _joined(self, word: Word) -> Operator:
+        """A thing that is red and white is red, but "red" does not exclude "blue" there."""
+        found = conjunction(word)
+        return _LISTED if found.implies == "+o" else found
+
+    def _restrictor(self, noun: Word) -> Context:
+        phrase, above = self.phrase(noun), self.around(noun)
+        own = phrase.quantifier.noun
+        if phrase.kind == "free_choice" and noun.head.lower == "than":  # "taller than any dog"
+            return (operator("than any", "downward"), *self.around(noun.head.head))
+        joined = conjunction(noun) if noun.child("conj") else _LISTED
+        if phrase.kind == "free_choice":
+            polarity = project(Relation.ENTAILED, above)
+            under = "additive +/o" if polarity is Relation.ENTAILING else "anti_additive o/o"
+            own = operator("any", under if polarity is not Relation.INDEPENDENT else "closed")
+        elif not _is_upward((joined, *above)) and (
+            phrase.is_definite or _resists_negation(phrase, above)
+        ):
+            # "The dog" names the same dog whatever is denied.
+            own = operator(own.word, "closed +/+" if phrase.is_definite else "closed")
+        for child in noun.children:
+            name = child.lower
+            if name in MODIFIERS["privative"] and not _is_made_of_it(child, noun):
+                return (closed(name), own, *above)
+            ranks = child.tag in ("JJS", "RBS") or name in MODIFIERS["ranking"]
+            ranks = ranks or any(word.tag == "RBS" for word in child.children)
+            if ranks and child.dep in ("amod", "advmod") and child not in phrase.words:
+                return (closed(name), own, *above)
+            compares = name == "than" or (
+                child.tag == "JJR" and "than" in self._sentence.vocabulary
+            )
+            if compares and child not in phrase.words:
+                return (closed("than"), own, *above)
+        if noun.child("conj") and joined.word == "and" and not own.is_upward:
+            return (closed("and"), own, *above)  # "every cat and dog"
+        return (own, *above)
+
+    def _degree(self, word: Word) -> Context:
+        for child in word.children:
+            if child.lower in DEGREES:
+                return (DEGREES[child.lower]["adjective"],)
+            if child.tag in _COMPARING or child.lower in ("as", "how", "than"):
+                return (closed(child.lower),)
+        return (closed(word.lower),) if word.tag in _COMPARING else ()
+
+    def _gate(self, preposition: Word) -> Context:
+        """Closes a phrase that its head may need: "a ban on dogs", "afraid of dogs"."""
+        head = preposition.head
+        if head.pos == "a":
+            known = f"{head.lower} {preposition.lower}" in PREPOSITION_CLASSES["after_adjectives"]
+        elif is_nominal(head) and preposition.lower in PREPOSITION_CLASSES["complements"]:
+            known = head.lemma in MODIFIERS["containers"] or senses.is_physical(head.lemma)
+        else:
+            known = True
+        holds_amounts = is_nominal(head) and head.lemma not in MODIFIERS["bounds"]
+        return (
+            ()
+            if known
+            else (operator(head.lemma, "closed_to_words" if holds_amounts else "closed"),)
+        )
+
+
+def _is_upward(context: Context) -> bool:
+    return all(each.is_upward for each in context)
+
+
+def _resists_negation(phrase: NounPhrase, above: Context) -> bool:
+    """ "Did not see two dogs" may be about two dogs that went unseen."""
+    specific = phrase.kind == "plain" or phrase.quantifier.some
+    return specific and any(each is ADVERBS["not"] for each in above)
+
+
+def _has_no_gap(clause: Word) -> bool:
+    return clause.dep == "acl" or clause.head.lemma in ("case", "fact")
+
+
+def _describes(word: Word) -> bool:
+    """Whether the first part of a compound is an adjective or a material: "iron fence"."""
+    return word.pos == "a" or (word.pos == "n" and senses.is_a(word.lemma, "substance.n.01"))
+
+
+def _is_made_of_it(modifier: Word, noun: Word) -> bool:
+    """A plastic cup is a cup, though a plastic flower is no flower."""
+    return modifier.lower == "plastic" and not senses.is_a(noun.lemma, "living_thing.n.01")
+
+
+def _depth(word: Word) -> int:
+    return sum(1 for _ in word.ancestors())

@@ -1,0 +1,62 @@
+"""What a word does to a clause that it takes, and what the sentence then says of that clause."""
+
+from adventure_allennlp.knowledge.operators import DEGREES, EMBEDDERS, Operator, operator
+from adventure_allennlp.knowledge.relation import Relation
+from adventure_allennlp.language.sentence import FINITE, Word
+from adventure_allennlp.logic.derivation import Context
+
+# By what is implied of the clause when the whole is true and when it is false.
+_RELATIONS = {
+    "+-": Relation.EQUIVALENT,
+    "+o": Relation.ENTAILED,
+    "++": Relation.ENTAILED,
+    "o-": Relation.ENTAILING,
+    "-+": Relation.NEGATED,
+    "-o": Relation.EXCLUSIVE,
+    "--": Relation.EXCLUSIVE,
+    "o+": Relation.COVER,
+    "oo": Relation.INDEPENDENT,
+}
+
+
+def closed(word: str) -> Operator:
+    return operator(word, "closed")
+
+
+def embedder(head: Word, clause: Word) -> Operator:
+    """The operator that a verb, adjective or noun is for its clause. An unknown one closes it."""
+    if head.lemma == "be" and (predicate := head.child("acomp", "attr")):
+        head = predicate
+    opener = next((c for c in clause.children if c.dep == "mark" or c.tag.startswith("W")), None)
+    if opener and opener.lower in ("if", "whether"):
+        return operator(opener.lower, "closed o/o")
+    if opener and opener.lower not in ("that", "for"):
+        return closed(opener.lower)
+    if clause.finite.tag in FINITE or (opener and opener.lower == "that"):
+        form = "that"
+    else:
+        form = "gerund" if clause.finite.tag == "VBG" else "infinitive"
+    for child in head.children if form == "infinitive" else ():
+        if child.lower in DEGREES:
+            return DEGREES[child.lower]["infinitive"]
+    found = EMBEDDERS.get((head.pos, form), {}).get(head.lemma)
+    if found is None and head.tag == "VBN":  # "was surprised that"
+        found = EMBEDDERS.get(("a", form), {}).get(head.lower)
+    return found or closed(head.lemma)
+
+
+def relation_to_clause(context: Context) -> Relation | None:
+    """What a clause, said by itself, is to the whole that holds it in this context.
+
+    Truth is handed down from the outermost operator, as in Nairn et al. (2006).
+    """
+    implied = "+-"
+    for each in reversed(context):
+        if each.implies is None:
+            return None
+        if each.implies == "++":  # What is taken for granted holds whatever is said round it.
+            implied = "++"
+        else:
+            outcomes = {"+": each.implies[0], "-": each.implies[1], "o": "o"}
+            implied = "".join(outcomes[sign] for sign in implied)
+    return _RELATIONS[implied]
