@@ -113,7 +113,7 @@ class Subordinator(NamedTuple):
     in_stories: str | None
 
 
-SHARES = ("none", "few", "many", "most", "all")
+SHARES = ("none", "few", "half", "most", "all")
 QUANTIFIERS = {
     name: _quantifier(name, entry)
     for entry in _DATA["quantifiers"]
