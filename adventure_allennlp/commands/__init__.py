@@ -2,6 +2,7 @@
 
 # Each public module here is a subcommand. Its docstring is the help, `add_arguments(parser)`
 # declares its options, and `run(args)` does the work and imports whatever is slow to import.
+# It may return an exit status.
 
 import argparse
 import io
@@ -16,6 +17,8 @@ from importlib import import_module, metadata
 from adventure_allennlp.errors import InputError
 from adventure_allennlp.resources import not_installed
 
+GATE_FAILED = 3
+
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run `adventure`, and return its exit status."""
@@ -28,7 +31,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:
         args = _parse(sys.argv[1:] if argv is None else list(argv))
-        args.run(args)
+        status = args.run(args)
         sys.stdout.flush()
     except KeyboardInterrupt:
         return 130
@@ -42,7 +45,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         if error.name not in ("allennlp", "allennlp_models"):
             raise
         return _fail(not_installed("AllenNLP"))
-    return 0
+    return status or 0
 
 
 def _parse(argv: list[str]) -> argparse.Namespace:

@@ -1,31 +1,30 @@
 """Show where models break, and whether one is better than another.
 
-Prints a table, and can write JSON and one self-contained HTML page.
+Prints a table, and can write JSON and one self-contained HTML page. With --fail-under or
+--baseline it is a gate for CI, and exits with status 3 when a check fails.
 """
 
 import argparse
-import json
+import os
+import re
 import sys
-from collections import Counter
-from collections.abc import Callable, Sequence
 from contextlib import ExitStack
-from dataclasses import replace
+from itertools import combinations
 from pathlib import Path
 
-from adventure_allennlp.commands._allennlp import mistakes_as_input_errors
+from adventure_allennlp.commands import GATE_FAILED, _allennlp
+from adventure_allennlp.commands._models import MODEL_HELP, add_model_options, model_options
 from adventure_allennlp.commands._options import add_reading_options, reading_options
 from adventure_allennlp.errors import InputError
-from adventure_allennlp.evaluation.report.known_sets import read_known_sets
-from adventure_allennlp.evaluation.sets import PairSet, SetFile
-from adventure_allennlp.files import STANDARD_OUTPUT, missing_file, safe_output, summary_stream
+from adventure_allennlp.files import STANDARD_OUTPUT, safe_output, summary_stream
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "archives",
+        "models",
         nargs="+",
-        metavar="[NAME=]ARCHIVE",
-        help="trained models; the first is the one that the others are set against",
+        metavar="[NAME=]MODEL",
+        help=f"{MODEL_HELP}. The others are set against the first",
     )
     parser.add_argument(
         "--data",
@@ -51,86 +50,104 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="how many of the first set's sentences the rules rewrite (default: 300; 0 for none)",
     )
     parser.add_argument(
-        "--overrides", default="", metavar="JSON", help="changes to every archive's config"
+        "--overrides",
+        type=_overrides,
+        action="append",
+        default=[],
+        metavar="[NAME=]JSON",
+        help="changes to every archive's config, or to one's",
     )
-    parser.add_argument("--cuda-device", type=int, default=-1, metavar="N", help="the GPU to use")
+    parser.add_argument("--cuda-device", type=int, default=-1, metavar="N", help="--device cuda:N")
+    _allennlp.add_package_option(parser)
+    gate = parser.add_argument_group("the gate, in fractions such as 0.8")
+    gate.add_argument(
+        "--fail-under",
+        type=_floor,
+        action="append",
+        default=[],
+        metavar="[SET=]ACCURACY",
+        help="the lowest accuracy that passes, on every set or on one",
+    )
+    gate.add_argument("--baseline", metavar="OLD.json", help="the --json of an earlier report")
+    gate.add_argument(
+        "--max-drop",
+        type=_number,
+        metavar="D",
+        help="how far accuracy may fall below the baseline's (default: 0)",
+    )
+    gate.add_argument("--junit", metavar="OUT.xml", help="write the checks here as JUnit XML")
+    add_model_options(parser)
     add_reading_options(parser)
 
 
-def run(args: argparse.Namespace) -> None:
-    archives = _named(args.archives, _archive_name)
-    sets = _read_sets(args)
-    if args.output and args.json and Path(args.output).resolve() == Path(args.json).resolve():
-        raise InputError(f"{args.json} is named for both the page and the JSON. Name two files.")
-    inputs = [*archives.values(), *(pair_set.path for pair_set in sets)]
-    with ExitStack() as stack:
+def run(args: argparse.Namespace) -> int:
+    from adventure_allennlp.evaluation.report.inputs import Named, name_models, read_sets
+    from adventure_allennlp.evaluation.report.reporting import input_files, report
+
+    models = name_models([Named(*_split_name(each)) for each in args.models])
+    data = args.data and [Named(*_split_name(each)) for each in args.data]
+    sets = read_sets(data, args.two_class, **reading_options(args))
+    outputs = {"the page": args.output, "the JSON": args.json, "the JUnit XML": args.junit}
+    outputs = {what: path for what, path in outputs.items() if path}
+    for (one, path), (other, same) in combinations(outputs.items(), 2):
+        if Path(path).resolve() == Path(same).resolve():
+            raise InputError(f"{same} is named for both {one} and {other}. Name two files.")
+    inputs = input_files(models, [pair_set.path for pair_set in sets], args.baseline)
+    with ExitStack() as stack, _allennlp.mistakes_as_input_errors():
         # Opened first, so that a bad path stops us before the slow part.
-        page, figures = (
+        page, figures, checks = (
             path and stack.enter_context(safe_output(path, inputs))
-            for path in (args.output, args.json)
+            for path in (args.output, args.json, args.junit)
         )
-        from allennlp.common.checks import check_for_gpu
-
-        from adventure_allennlp.evaluation.report.findings import find
-        from adventure_allennlp.evaluation.report.page import render_page
-        from adventure_allennlp.evaluation.report.probe import make_probe
-        from adventure_allennlp.evaluation.report.terminal import render_text
-        from adventure_allennlp.predictors.nli import load_predictor
-
-        models = (
-            (name, load_predictor(path, overrides=args.overrides, cuda_device=args.cuda_device))
-            for name, path in archives.items()
+        _allennlp.include_packages(args.include_package)
+        result = report(
+            models,
+            sets,
+            probe=args.probe,
+            fail_under=dict(args.fail_under),
+            baseline=args.baseline,
+            max_drop=args.max_drop,
+            overrides=dict(args.overrides),
+            progress=True,
+            **model_options(args),
         )
-        with mistakes_as_input_errors():
-            check_for_gpu(args.cuda_device)
-            findings = find(models, sets, make_probe(sets[0].pairs, args.probe))
-        if page:
-            page.write(render_page(findings))
-        if figures:
-            figures.write(json.dumps(findings.scores, indent=2, ensure_ascii=False) + "\n")
-    print(render_text(findings), file=summary_stream(args.output, args.json), flush=True)
-    if written := [path for path in (args.output, args.json) if path and path != STANDARD_OUTPUT]:
+        for file, text in (
+            (page, result.to_html),
+            (figures, result.to_json),
+            (checks, result.to_junit),
+        ):
+            if file:
+                file.write(text())
+    print(result, file=summary_stream(*outputs.values()), flush=True)
+    if written := [path for path in outputs.values() if path != STANDARD_OUTPUT]:
         print(f"Wrote {' and '.join(written)}.", file=sys.stderr)
+    return 0 if result.passed else GATE_FAILED
 
 
-def _read_sets(args: argparse.Namespace) -> list[PairSet]:
-    if args.data:
-        files = _named(args.data, lambda path: path.name.partition(".")[0])
-        sets = [SetFile(name, path, **reading_options(args)).read() for name, path in files.items()]
-    else:
-        sets = read_known_sets()
-    names = [pair_set.name for pair_set in sets]
-    for name in args.two_class:
-        if name not in names:
-            raise InputError(f"--two-class {name}: no such set. The sets are {', '.join(names)}.")
-    return [replace(each, two_class=each.two_class or each.name in args.two_class) for each in sets]
+def _split_name(argument: str) -> tuple[str, str]:
+    name, _, rest = argument.partition("=")
+    if not rest or os.path.exists(argument):
+        name, rest = "", argument
+    # A shell may leave the ~ in NAME=~/file as it is.
+    return name, os.path.expanduser(rest)
 
 
-def _named(arguments: Sequence[str], short_name: Callable[[Path], str]) -> dict[str, str]:
-    """Paths by name. One without a name gets a short one or, where those clash, its path."""
-    items = []
-    for argument in arguments:
-        name, _, path = argument.partition("=")
-        if not path or Path(argument).exists():
-            name, path = "", argument
-        if not Path(path).expanduser().exists():
-            raise missing_file(path)
-        # A shell may leave the ~ in NAME=~/file as it is.
-        items.append((name, short_name(Path(path)), str(Path(path).expanduser())))
-    taken = Counter(name or short for name, short, _ in items)
-    named: dict[str, str] = {}
-    for given, short, path in items:
-        name = given or (short if short and taken[short] == 1 else path)
-        if name in named:
-            raise InputError(f"{name} is given twice. Give each its own name, as in NAME={path}.")
-        named[name] = path
-    return named
+def _overrides(text: str) -> tuple[str | None, str]:
+    # Jsonnet can start with `local x = {`, which names no archive.
+    named = re.fullmatch(r"(?!\s*local\s)([^{=]+)=(.*)", text, re.DOTALL)
+    return (named[1], named[2]) if named else (None, text)
 
 
-def _archive_name(path: Path) -> str:
-    """AllenNLP calls every archive model.tar.gz, so the folder says more."""
-    named = path.absolute().parent if path.name == "model.tar.gz" else path
-    return named.name.removesuffix(".tar.gz")
+def _floor(text: str) -> tuple[str | None, float]:
+    name, _, number = text.rpartition("=")
+    return name or None, _number(number)
+
+
+def _number(text: str) -> float:
+    try:
+        return float(text)
+    except ValueError:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a fraction such as 0.8") from None
 
 
 def _count(text: str) -> int:

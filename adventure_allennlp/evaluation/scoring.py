@@ -1,23 +1,20 @@
 """Setting a model's answers beside the gold labels. Labels are matched by name."""
 
+from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Protocol
+from dataclasses import dataclass, replace
 
 import numpy as np
+from more_itertools import chunked, map_reduce
 
+from adventure_allennlp.classifiers import Classifier
+from adventure_allennlp.display import progress_bar
 from adventure_allennlp.errors import InputError
 from adventure_allennlp.evaluation.sets import PairSet
 from adventure_allennlp.pairs import Label, Pair
+from adventure_allennlp.pairs.two_class import fold, is_two_class, scorable_labels
 
-
-class Classifier(Protocol):
-    """What scoring needs of a predictor."""
-
-    @property
-    def labels(self) -> Sequence[Label]: ...
-
-    def probabilities(self, pairs: Sequence[Pair]) -> np.ndarray: ...
+_PAIRS_PER_TICK = 512
 
 
 @dataclass(frozen=True)
@@ -31,6 +28,10 @@ class Answers:
     predicted: np.ndarray
     confidence: np.ndarray
     two_way: bool
+    # A column for each of the model's own labels.
+    probabilities: np.ndarray
+    # How many of the whole set's pairs were too long for the model.
+    windowed: int
 
     @property
     def correct(self) -> np.ndarray:
@@ -41,47 +42,52 @@ class Answers:
         return _two_way(self.gold) == _two_way(self.predicted)
 
     def only(self, chosen: np.ndarray) -> "Answers":
-        return Answers(
-            self.gold[chosen], self.predicted[chosen], self.confidence[chosen], self.two_way
-        )
+        columns = ("gold", "predicted", "confidence", "probabilities")
+        return replace(self, **{name: getattr(self, name)[chosen] for name in columns})
 
 
-def is_two_class(model_labels: Sequence[Label]) -> bool:
-    """Whether a model only tells "entailed" from "not entailed", as one trained on SciTail does."""
-    labels = set(model_labels)
-    return Label.NOT_ENTAILMENT in labels or labels == {Label.ENTAILMENT, Label.NEUTRAL}
-
-
-def scorable_labels(model_labels: Sequence[Label], two_class_set: bool = False) -> set[Label]:
-    """The gold labels that a model has an answer for."""
-    labels, negative = set(model_labels), set(Label) - {Label.ENTAILMENT}
-    if (two_class_set or is_two_class(model_labels)) and labels & negative:
-        return labels | negative
-    return labels
-
-
-def answer(model_name: str, model: Classifier, sets: Sequence[PairSet]) -> list[Answers]:
+def answer(
+    model_name: str, model: Classifier, sets: Sequence[PairSet], *, progress: bool = False
+) -> list[Answers]:
     """The model's answers on each set. A pair that is in several is predicted once."""
     for pair_set in sets:
         _check_labels(model_name, model.labels, pair_set)
-    rows: dict[tuple[str, str], int] = {}
-    set_rows = [
-        [rows.setdefault((pair.premise, pair.hypothesis), len(rows)) for pair in pair_set.pairs]
-        for pair_set in sets
-    ]
-    probabilities = np.asarray(model.probabilities([Pair(*sentences) for sentences in rows]))
-    if not np.isfinite(probabilities).all():
+    counts = [Counter(map(_sentences, pair_set.pairs)) for pair_set in sets]
+    distinct: dict[tuple[str, str], Pair] = {}
+    for pair in (pair for pair_set in sets for pair in pair_set.pairs):
+        distinct.setdefault(_sentences(pair), Pair(*_sentences(pair), line=pair.line))
+    # A model says only how many pairs it has windowed. Asking about those pairs together that
+    # stand equally often in each set tells each set's share.
+    groups = map_reduce(
+        distinct, lambda key: tuple(each[key] for each in counts), distinct.__getitem__
+    )
+    rows, windowed = {}, np.zeros(len(sets), int)
+    with progress_bar(total=len(distinct), unit="pairs", show=progress) as bar:
+        for times, group in groups.items():
+            before = model.windowed
+            for part in chunked(group, None if bar.disable else _PAIRS_PER_TICK):
+                rows.update(zip(map(_sentences, part), model.probabilities(part), strict=True))
+                bar.update(len(part))
+            windowed += np.array(times) * (model.windowed - before)
+    if not np.isfinite(list(rows.values())).all():  # A user's own Classifier checks nothing.
         raise InputError(
             f"The model {model_name} gives probabilities that are not numbers, so its training "
             "diverged. Train it again with a lower learning rate."
         )
     return [
-        _align(pair_set, model.labels, probabilities[chosen])
-        for pair_set, chosen in zip(sets, set_rows, strict=True)
+        _align(pair_set, model.labels, [rows[_sentences(pair)] for pair in pair_set.pairs], count)
+        for pair_set, count in zip(sets, windowed.tolist(), strict=True)
     ]
 
 
-def _align(pair_set: PairSet, model_labels: Sequence[Label], probabilities: np.ndarray) -> Answers:
+def _sentences(pair: Pair) -> tuple[str, str]:
+    return pair.premise, pair.hypothesis
+
+
+def _align(
+    pair_set: PairSet, model_labels: Sequence[Label], rows: list[np.ndarray], windowed: int
+) -> Answers:
+    probabilities = np.reshape(rows, (len(rows), len(model_labels)))
     two_way = pair_set.two_class or is_two_class(model_labels)
     gold = np.array([str(pair.label) for pair in pair_set.pairs])
     columns = np.array([str(label) for label in model_labels])
@@ -90,12 +96,12 @@ def _align(pair_set: PairSet, model_labels: Sequence[Label], probabilities: np.n
     # The model chooses first and the choice is then merged, so it agrees with `adventure predict`.
     predicted = columns[probabilities.argmax(axis=1)]
     confidence = (probabilities * (columns == predicted[:, None])).sum(axis=1)
-    return Answers(gold, predicted, confidence, two_way)
+    return Answers(gold, predicted, confidence, two_way, probabilities, windowed)
 
 
 def _two_way(labels: np.ndarray) -> np.ndarray:
-    entailed = labels == Label.ENTAILMENT.value
-    return np.where(entailed, Label.ENTAILMENT.value, Label.NOT_ENTAILMENT.value)
+    distinct, places = np.unique(labels, return_inverse=True)
+    return np.array([str(fold(label)) for label in distinct], str)[places]
 
 
 def _check_labels(model_name: str, model_labels: Sequence[Label], pair_set: PairSet) -> None:

@@ -1,12 +1,15 @@
 """The sets that models are scored on, and which of them have only two classes."""
 
+import os
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 from adventure_allennlp.errors import InputError
 from adventure_allennlp.evaluation.challenge import CHALLENGES, build_challenge
-from adventure_allennlp.pairs import Label, Pair, read_pairs
+from adventure_allennlp.pairs import Label, Pair, PairSource, as_pairs
+from adventure_allennlp.pairs.two_class import is_two_class_set
 
 
 @dataclass(frozen=True)
@@ -44,19 +47,17 @@ class SetFile:
             )
 
     def read(self) -> PairSet:
-        pairs = list(
-            read_pairs(
-                self.path,
-                columns=self.columns,
-                label_names=self.label_names,
-                encoding=self.encoding,
-            )
-        )
-        labels = {pair.label for pair in pairs}
-        two_class = self.two_class or Label.NOT_ENTAILMENT in labels
-        # SciTail's "neutral" means "not entailed" and MoNLI's does not, so labels cannot tell.
-        names = " ".join([self.name, *Path(self.path).parts[-2:]])
-        two_class |= "scitail" in names.lower() and Label.CONTRADICTION not in labels
+        reading = {"columns": self.columns, "label_names": self.label_names}
+        found = read_set(self.name, self.path, encoding=self.encoding, **reading)
+        pairs = found.pairs
         if self.challenge:
             pairs = build_challenge(self.challenge, pairs, self.path)
-        return PairSet(self.name, pairs, two_class, self.path)
+        return replace(found, pairs=pairs, two_class=self.two_class or found.two_class)
+
+
+def read_set(name: str, source: PairSource, **reading: Any) -> PairSet:
+    """The labelled pairs in a file or a Python object. `reading` is for `as_pairs`."""
+    path = os.path.expanduser(source) if isinstance(source, str | os.PathLike) else ""
+    pairs = list(as_pairs(path or source, **reading))
+    names = " ".join([name, *Path(path).parts[-2:]])
+    return PairSet(name, pairs, is_two_class_set((pair.label for pair in pairs), names), path)

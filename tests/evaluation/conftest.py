@@ -10,9 +10,11 @@ class Scripted:
     def __init__(self, *labels):
         self.labels = [Label(label) for label in labels]
         self.seen = []
+        self.revision, self.windowed = None, 0
 
     def probabilities(self, pairs):
         self.seen += pairs
+        self.windowed += sum(pair.premise.startswith("Long") for pair in pairs)
         table = np.full((len(pairs), len(self.labels)), 0.2 / (len(self.labels) - 1))
         for row, pair in zip(table, pairs, strict=True):
             word = pair.hypothesis.split()[0]

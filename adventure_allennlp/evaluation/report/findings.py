@@ -8,10 +8,12 @@ from typing import Any
 import numpy as np
 from more_itertools import map_reduce, unique_everseen
 
+from adventure_allennlp.classifiers import Classifier, warn_of_label_order
 from adventure_allennlp.evaluation.metrics import accuracy, compare, scores
-from adventure_allennlp.evaluation.scoring import Answers, Classifier, answer, scorable_labels
+from adventure_allennlp.evaluation.scoring import Answers, answer
 from adventure_allennlp.evaluation.sets import PairSet
 from adventure_allennlp.pairs import Label, Pair
+from adventure_allennlp.pairs.two_class import scorable_labels
 
 MISTAKES_SHOWN = 10
 
@@ -29,10 +31,11 @@ TABLE_1 = [
 @dataclass(frozen=True)
 class Findings:
     sets: Sequence[PairSet]
-    # These three are keyed by model. `scores` is the report's JSON.
+    # These four are keyed by model. `scores` is the report's JSON.
     labels: dict[str, list[Label]]
     scores: dict[str, dict[str, dict[str, Any]]]
     table_1: dict[str, list[dict[str, Any]]]
+    answers: dict[str, list[Answers]]
 
     @property
     def probes(self) -> dict[str, dict[str, dict[str, Any]]]:
@@ -45,11 +48,15 @@ class Findings:
 
 
 def find(
-    models: Iterable[tuple[str, Classifier]], sets: Sequence[PairSet], probe: Sequence[Pair] = ()
+    models: Iterable[tuple[str, Classifier]],
+    sets: Sequence[PairSet],
+    probe: Sequence[Pair] = (),
+    *,
+    progress: bool = False,
 ) -> Findings:
     """Score each named model. `probe` holds pairs that rules made from the first set."""
-    findings = Findings(sets, {}, {}, {})
-    answers: dict[str, list[Answers]] = {}
+    findings = Findings(sets, {}, {}, {}, {})
+    answers = findings.answers
     for name, model in models:
         # These pairs are ours, so a label that the model lacks is no mistake of the user's.
         known = scorable_labels(model.labels)
@@ -57,17 +64,21 @@ def find(
             PairSet("", [pair for pair in pairs if pair.label in known])
             for pairs in (probe, TABLE_1)
         )
-        *answers[name], on_probe, on_table_1 = answer(name, model, [*sets, probe_set, table_1])
+        *answers[name], on_probe, on_table_1 = answer(
+            name, model, [*sets, probe_set, table_1], progress=progress
+        )
         findings.labels[name] = list(model.labels)
         findings.table_1[name] = [
             _example(table_1, on_table_1, row) for row in range(len(table_1.pairs))
         ]
         findings.scores[name] = {
             pair_set.name: _set_scores(pair_set, answered)
+            | _caveats(name, model, pair_set, answered)
             for pair_set, answered in zip(sets, answers[name], strict=True)
         }
         if probe_set.pairs:
             findings.scores[name][sets[0].name]["probe"] = _failures(probe_set, on_probe)
+        del model  # Before the next one is loaded.
 
     for name, other in permutations(answers, 2):
         for pair_set, ours, theirs in zip(sets, answers[name], answers[other], strict=True):
@@ -83,6 +94,21 @@ def _set_scores(pair_set: PairSet, answers: Answers) -> dict[str, Any]:
     }
     mistakes = _mistakes(pair_set, answers, np.arange(len(pair_set.pairs)), MISTAKES_SHOWN)
     return scores(answers) | {"slices": slices, "mistakes": mistakes, "versus": {}}
+
+
+def _caveats(name: str, model: Classifier, pair_set: PairSet, answers: Answers) -> dict[str, Any]:
+    better_order = warn_of_label_order(
+        model.labels,
+        answers.probabilities,
+        [pair.label for pair in pair_set.pairs],
+        model=f"{name}, on {pair_set.name},",
+        two_class=pair_set.two_class,
+    )
+    return {
+        "revision": model.revision,
+        "windowed": answers.windowed,
+        "better_label_order": better_order and list(map(str, better_order)),
+    }
 
 
 def _failures(probe: PairSet, answers: Answers) -> dict[str, dict[str, Any]]:
@@ -118,7 +144,7 @@ def _mistakes(
 
 def _example(pair_set: PairSet, answers: Answers, row: int) -> dict[str, Any]:
     pair = pair_set.pairs[row]
-    return {
+    example = {
         "premise": pair.premise,
         "hypothesis": pair.hypothesis,
         "gold": str(answers.gold[row]),
@@ -126,3 +152,4 @@ def _example(pair_set: PairSet, answers: Answers, row: int) -> dict[str, Any]:
         "confidence": float(answers.confidence[row]),
         "line": pair.line,
     }
+    return example | {"steps": [step.to_record() for step in pair.steps]} if pair.steps else example

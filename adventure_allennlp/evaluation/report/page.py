@@ -1,19 +1,21 @@
 """The report as one HTML page, with no script and nothing to fetch."""
 
+from collections.abc import Sequence
 from functools import partial
 from itertools import combinations
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from adventure_allennlp.evaluation import gate
 from adventure_allennlp.evaluation.report import wording
 from adventure_allennlp.evaluation.report.findings import TABLE_1, Findings
-from adventure_allennlp.evaluation.report.notes import set_notes
+from adventure_allennlp.evaluation.report.notes import label_order_warnings, revisions, set_notes
 
 SIGNIFICANCE = 0.05
 
 
-def render_page(findings: Findings) -> str:
+def render_page(findings: Findings, checks: Sequence[gate.Check] = ()) -> str:
     environment = Environment(
         loader=PackageLoader(__package__),
         autoescape=True,
@@ -35,6 +37,10 @@ def render_page(findings: Findings) -> str:
         sets=findings.sets,
         matches=[(later, earlier) for earlier, later in combinations(findings.scores, 2)],
         notes=partial(set_notes, findings),
+        warnings=label_order_warnings(findings),
+        revisions=revisions(findings),
+        checks=checks,
+        gate_verdict=gate.verdict(checks),
         table_1=TABLE_1,
         significance=SIGNIFICANCE,
     )

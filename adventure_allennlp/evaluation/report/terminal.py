@@ -3,14 +3,21 @@
 from collections.abc import Sequence
 from typing import Any
 
+from adventure_allennlp.display import text_table
+from adventure_allennlp.evaluation.gate import Check, verdict
 from adventure_allennlp.evaluation.report.findings import Findings
-from adventure_allennlp.evaluation.report.notes import set_notes
+from adventure_allennlp.evaluation.report.notes import label_order_warnings, revisions, set_notes
 from adventure_allennlp.evaluation.report.wording import p_value, percent, points
 
 
-def render_text(findings: Findings) -> str:
+def render_text(findings: Findings, checks: Sequence[Check] = ()) -> str:
     parts = [_accuracies(findings), _notes(findings), _probe(findings), _table_1(findings)]
-    return "\n\n".join(filter(None, parts))
+    return "\n\n".join(filter(None, [*parts, _gate(checks)]))
+
+
+def _gate(checks: Sequence[Check]) -> str:
+    lines = [f"{each.status.upper()} {each.model} on {each.set}: {each.message}" for each in checks]
+    return "\n".join([*lines, verdict(checks)]) if checks else ""
 
 
 def _accuracies(findings: Findings) -> str:
@@ -32,7 +39,7 @@ def _accuracies(findings: Findings) -> str:
                     *[_difference(result["versus"].get(first))] * bool(others),
                 ]
             )
-    return _columns(rows, left=2)
+    return text_table(rows, left=2)
 
 
 def _difference(test: dict[str, Any] | None) -> str:
@@ -49,7 +56,8 @@ def _notes(findings: Findings) -> str:
     lines = [f"{each.name}: {note}" for each in findings.sets for note in set_notes(findings, each)]
     if any(each["two_way"] for by_set in findings.scores.values() for each in by_set.values()):
         lines.insert(0, "* Scored as entailed or not, since the set or a model has two classes.")
-    return "\n".join(lines)
+    lines += [f"{model} is at revision {commit}." for model, commit in revisions(findings).items()]
+    return "\n".join(lines + label_order_warnings(findings))
 
 
 def _probe(findings: Findings) -> str:
@@ -62,7 +70,7 @@ def _probe(findings: Findings) -> str:
         for rule, by_model in findings.probes.items()
     ]
     title = f"Failures, in per cent, on pairs that rules made from {findings.sets[0].name}:\n"
-    return title + _columns([["rule", "pairs", *findings.scores], *rows], left=1) if rows else ""
+    return title + text_table([["rule", "pairs", *findings.scores], *rows]) if rows else ""
 
 
 def _table_1(findings: Findings) -> str:
@@ -74,15 +82,3 @@ def _table_1(findings: Findings) -> str:
             )
     lines = [line for pair, said in answers.items() for line in (pair, *said)]
     return "\n".join(["Two contradictions from Kang et al. (2018):", *lines]) if lines else ""
-
-
-def _columns(rows: Sequence[Sequence[str]], left: int) -> str:
-    """Align the first `left` columns to the left, and the others to the right."""
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return "\n".join(
-        "  ".join(
-            cell.ljust(width) if column < left else cell.rjust(width)
-            for column, (cell, width) in enumerate(zip(row, widths, strict=True))
-        ).rstrip()
-        for row in rows
-    )

@@ -1,5 +1,7 @@
 import json
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -76,6 +78,18 @@ def test_reading_options_and_clashing_names(report):
         ("tiny/model.tar.gz --data test.jsonl -o test.jsonl", "is also an input"),
         ("tiny/model.tar.gz --data test.jsonl -o ./out.json", "both the page and the JSON"),
         ("tiny/model.tar.gz --data test.jsonl --overrides {", "not valid Jsonnet"),
+        (
+            "tiny/model.tar.gz --data test.jsonl --overrides other={}",
+            "no such archive. The archives are tiny",
+        ),
+        (
+            "tiny/model.tar.gz --data test.jsonl --include-package nowhere",
+            "there is no such package",
+        ),
+        ("tiny/model.tar.gz --data test.jsonl -o tiny/model.tar.gz", "is also an input"),
+        ("tiny/model.tar.gz --data test.jsonl --baseline out.json", "is also an input"),
+        ("tiny/model.tar.gz --data test.jsonl --junit out.json", "both the JSON and the JUnit XML"),
+        ("tiny/model.tar.gz --data test.jsonl --fail-under 80", "For 80%, write 0.8"),
         ("tiny/model.tar.gz --data test.jsonl --cuda-device 99", "GPU"),
     ],
 )
@@ -95,3 +109,36 @@ def test_a_dash_has_standard_output_to_itself(report, capsys):
     )
     output, errors = capsys.readouterr()
     assert f"{100 * json.loads(output)['tiny']['test']['accuracy']:.1f}" in errors
+
+
+ALWAYS = """
+def entailment(pairs):
+    return [{"entailment": 0.8, "neutral": 0.1, "contradiction": 0.1} for _ in pairs]
+"""
+
+
+def test_kinds_mix_and_overrides_can_name_one_archive(report):
+    Path("always.py").write_text(ALWAYS)
+    models = "a=tiny/model.tar.gz b=tiny/model.tar.gz always.py:entailment"
+    result = report(models + ' --data test.jsonl --overrides b={"dataset_reader.max_tokens":4}')
+    assert [by_set["test"]["windowed"] > 0 for by_set in result.values()] == [False, True, False]
+    assert result["entailment"]["test"]["recall"]["entailment"] == 1
+    assert list(result["entailment"]["test"]["versus"]) == ["a", "b"]
+
+
+def test_a_failed_gate_exits_with_3_and_writes_everything_without_allennlp(tmp_path):
+    (tmp_path / "always.py").write_text(ALWAYS)
+    code = "import sys; sys.modules['allennlp'] = None; import adventure_allennlp.commands as c; "
+
+    def run(line):
+        arguments = ["report", "always:entailment", "--data", str(TEST), "--probe", "0"]
+        command = [sys.executable, "-c", code + "sys.exit(c.main())", *arguments, *line.split()]
+        return subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+
+    assert run("--fail-under 0.9 --fail-under test=0.2 --json old.json").returncode == 0
+    done = run("--fail-under 0.9 --baseline old.json --max-drop 0 -o a.html --junit a.xml")
+    assert done.returncode == 3, done.stderr
+    verdict = "The gate failed: 1 of 2 checks failed."
+    assert done.stdout.endswith(verdict + "\n")
+    assert verdict in (tmp_path / "a.html").read_text("utf-8")
+    assert 'tests="2" failures="1"' in (tmp_path / "a.xml").read_text()

@@ -5,26 +5,34 @@ import shutil
 
 import pytest
 
+from adventure_allennlp.evaluation.gate import Check
 from adventure_allennlp.evaluation.report.findings import find
 from adventure_allennlp.evaluation.report.page import render_page
 from adventure_allennlp.evaluation.report.terminal import render_text
 from adventure_allennlp.evaluation.report.wording import mark_differences
 from adventure_allennlp.evaluation.sets import PairSet
-from adventure_allennlp.pairs import Label, Pair
+from adventure_allennlp.pairs import Label, Pair, Step
 
 E, N, C = Label.ENTAILMENT, Label.NEUTRAL, Label.CONTRADICTION
 MARKUP = """<img src=x onerror="document.title='ran'"> </svg></title>&amp; {{ 7 * 7 }}"""
+STEPS = (
+    Step("café", "tea", "alternation", (), "alternation", MARKUP, "one_scene"),
+    Step("a", "b", "forward", (), "forward", "An a is a b."),
+)
 
 
 @pytest.fixture
 def findings(scripted):
     pairs = [
         *(Pair(f"Dog {i} runs.", f"contradiction {i}", C, category="pets") for i in range(8)),
-        Pair("entailment of café", "entailment of tea", N, line=9, category=MARKUP),
+        Pair("entailment of café", "entailment of tea", N, line=9, category=MARKUP, steps=STEPS),
         Pair(MARKUP, f"neutral {MARKUP}", E, line=10, category=MARKUP),
     ]
     sets = [PairSet("main", pairs, path=MARKUP), PairSet(MARKUP, pairs[-2:])]
-    probe = [Pair("A.", "entailment", E, rule="easy"), Pair("B.", "entailment", C, rule="hard")]
+    probe = [
+        Pair("A.", "entailment", E, rule="easy"),
+        Pair("B.", "entailment", C, rule="hard", steps=STEPS[1:]),
+    ]
     return find([("binary", scripted(E, N)), (MARKUP, scripted(C, E, N))], sets, probe)
 
 
@@ -91,7 +99,8 @@ def test_the_words_that_differ_are_marked(first, second, marked):
 @pytest.mark.parametrize("width", [1100, 380])
 def test_in_a_browser(browser, findings, tmp_path, width):
     path = tmp_path / "report.html"
-    path.write_text(render_page(findings), encoding="utf-8")
+    checks = [Check(MARKUP, "main", "fail_under", "failed", MARKUP)]
+    path.write_text(render_page(findings, checks), encoding="utf-8")
     page = browser.new_page(viewport={"width": width, "height": 800})
     requests, complaints = [], []
     page.on("request", lambda request: requests.append(request.url))
@@ -102,6 +111,9 @@ def test_in_a_browser(browser, findings, tmp_path, width):
     assert page.title() == f"Robustness report: binary, {MARKUP}"
     assert page.locator("img, script").count() == 0
     assert page.evaluate("document.documentElement.scrollWidth") <= width
+    assert page.inner_text("#gate h2") == "The gate failed: 1 of 1 check failed."
+    assert "adventure attack" in page.inner_text("#probe")
+    assert page.locator("#probe .reasons").all_inner_texts() == ["An a is a b."]
     assert "Better on main." in page.inner_text("#summary")
 
     # The second model scores 80%, and the grid has a line every 20%.
@@ -113,3 +125,7 @@ def test_in_a_browser(browser, findings, tmp_path, width):
     mistakes.locator("summary").click()
     assert mistakes.locator("mark").all_inner_texts() == ["café", "tea", "neutral"]
     assert mistakes.locator(".sentence span").nth(2).inner_text() == MARKUP
+    assert mistakes.locator(".reasons li").all_inner_texts() == [
+        f"{MARKUP} if both describe one scene",
+        "An a is a b.",
+    ]

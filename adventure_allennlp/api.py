@@ -1,0 +1,6 @@
+"""The commands' work as functions. docs/python.md describes them."""
+
+from adventure_allennlp.classifiers import load_classifier
+from adventure_allennlp.evaluation.report.reporting import report
+
+__all__ = ["load_classifier", "report"]
