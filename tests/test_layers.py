@@ -1,0 +1,46 @@
+"""The direction of imports, as pyproject.toml lays it down."""
+
+import subprocess
+import sys
+import tomllib
+from pathlib import Path
+
+ROOT = Path(__file__).parents[1]
+LINT = "from importlinter.cli import lint_imports_command; lint_imports_command(['--no-cache'])"
+# spaCy imports torch wherever it finds it, so all but `api` are tried with the two taken away.
+IMPORT_EACH = """
+import importlib, sys
+import adventure_allennlp.api
+heavy = {"allennlp", "allennlp_models", "torch"}
+assert not heavy & set(sys.modules)
+class Absent:
+    def find_spec(name, *_):
+        if name in heavy:
+            raise ModuleNotFoundError(name, name=name)
+sys.meta_path.insert(0, Absent)
+for name in sys.argv[1:]:
+    importlib.import_module(name)
+"""
+
+
+def python(code, *arguments):
+    command = [sys.executable, "-c", code, *arguments]
+    return subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
+
+
+def test_imports_point_to_lower_layers():
+    result = python(LINT)
+    assert result.returncode == 0 and "1 kept" in result.stdout, result.stdout + result.stderr
+
+
+def test_no_layer_under_the_plugin_imports_allennlp_or_torch_when_it_is_imported():
+    settings = tomllib.loads((ROOT / "pyproject.toml").read_text())
+    layers = settings["tool"]["importlinter"]["contracts"][0]["layers"]
+    under = " : ".join(layers[layers.index("evaluation") :]).split(" : ")
+    light = {layer.strip("()") for layer in under}
+    paths = [path.relative_to(ROOT) for path in sorted(ROOT.glob("adventure_allennlp/**/*.py"))]
+    names = [".".join(path.with_suffix("").parts).removesuffix(".__init__") for path in paths]
+    modules = [name for name in names if light & set(name.split(".")[1:2])]
+    assert "adventure_allennlp.evaluation.report.page" in modules
+    result = python(IMPORT_EACH, *modules)
+    assert result.returncode == 0, result.stderr
