@@ -90,7 +90,7 @@ def test_reading_options_and_clashing_names(report):
         ("tiny/model.tar.gz --data test.jsonl --baseline out.json", "is also an input"),
         ("tiny/model.tar.gz --data test.jsonl --junit out.json", "both the JSON and the JUnit XML"),
         ("tiny/model.tar.gz --data test.jsonl --fail-under 80", "For 80%, write 0.8"),
-        ("tiny/model.tar.gz --data test.jsonl --cuda-device 99", "GPU"),
+        ("tiny/model.tar.gz --data test.jsonl --cuda-device 99", "cuda:99 cannot be used"),
     ],
 )
 def test_a_mistake_gets_a_message_and_loses_nothing(report, capsys, line, message):
