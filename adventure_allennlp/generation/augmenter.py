@@ -4,6 +4,8 @@ import math
 import random
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from functools import partial
+from itertools import groupby
 
 from adventure_allennlp.errors import InputError
 from adventure_allennlp.generation.analysis import (
@@ -20,9 +22,11 @@ from adventure_allennlp.generation.balancing import Candidates, Draw
 from adventure_allennlp.generation.composition import composition_for
 from adventure_allennlp.generation.rules import Rule, build_rules, default_rule_names
 from adventure_allennlp.generation.streaming import stream_pairs
-from adventure_allennlp.pairs import Label, Pair
+from adventure_allennlp.pairs import Label, Pair, PairSource, as_pairs
 
 _TOKEN = re.compile(r"\w+")
+# DataFrames and Datasets have one of these.
+_TABLES = ("columns", "features")
 
 
 class Augmenter:
@@ -53,13 +57,13 @@ class Augmenter:
         self.seed = seed
         self._prepared: dict[str, Analysis] = {}
 
-    def __call__(self, items: Item | Iterable[Item], *, limit: int | None = None) -> list[Pair]:
+    def __call__(self, items: PairSource, *, limit: int | None = None) -> list[Pair]:
         """The pairs that the rules make of a sentence, a pair, or several: see `stream`."""
         return list(self.stream(items, balanced=False, limit=limit))
 
     def stream(
         self,
-        items: Item | Iterable[Item],
+        items: PairSource,
         *,
         balanced: bool = True,
         limit: int | None = None,
@@ -68,6 +72,8 @@ class Augmenter:
     ) -> Iterator[Pair]:
         """Yield new pairs in flat memory. None repeats another, or an original.
 
+        `items` is a sentence, several, or whatever `as_pairs` takes. A string is never a path.
+
         If `balanced`, there are alpha for each item, drawn as in training. Otherwise they are all
         there are, or with `limit`, that many rewrites of each sentence, the sentence being the
         premise. `items` is read to its end first. The number of `workers` changes only the speed.
@@ -75,7 +81,7 @@ class Augmenter:
         if limit is not None and (balanced or limit < 1):
             raise InputError(f"limit is {limit}. It must be 1 or more, and needs balanced=False.")
         return stream_pairs(
-            items,
+            _items(items),
             self.rules,
             mode=self.mode,
             seed=self.seed,
@@ -85,13 +91,13 @@ class Augmenter:
             progress=progress,
         )
 
-    def prepare(self, pairs: Iterable[Item]) -> None:
+    def prepare(self, pairs: PairSource) -> None:
         """Analyse the sentences once, and keep the result for every later `draw`."""
-        self._prepared |= self._analyse(pairs)
+        self._prepared |= self._analyse(_items(pairs))
 
     def replacement_words(self, pairs: Iterable[Item]) -> set[str]:
         """Every word that `draw` can bring into these sentences, in mid-sentence case."""
-        texts = sentences_of(pairs)
+        texts = sentences_of(_items(pairs))
         self.prepare(texts)
         phrases = {"a an"} if self.rules else set()
         for text in texts:
@@ -116,6 +122,7 @@ class Augmenter:
         `labels` are the data's. `writers` are those with a seq2seq generator, which takes its turn
         as one more source. `weights` gives each source's chance of a turn, in place of equal turns.
         """
+        batch = list(_items(batch))
         originals = [item for item in batch if isinstance(item, Pair)]
         taken = {(pair.premise.lower(), pair.hypothesis.lower()) for pair in originals}
 
@@ -126,7 +133,7 @@ class Augmenter:
 
         fresh = self._analyse(batch)
         analyses = {text: fresh.get(text) or self._prepared[text] for text in sentences_of(batch)}
-        sites = sites_of(list(enumerate(batch, 1)), analyses)
+        sites = sites_of(list(enumerate(batch, 1)), analyses, carry=self.mode != "paper")
         composition = composition_for(self.mode, frozenset(labels))
         return Candidates(sites, self.rules, composition, is_new, rng).draw(
             originals, round(self.alpha * len(batch)), writers, weights
@@ -138,3 +145,22 @@ class Augmenter:
         analyses = analyse(texts, self.rules, self.mode, self.seed, some_of_each)
         warn_of_left_out(count_left_out(analyses.values()))
         return analyses
+
+
+def _items(source: PairSource) -> Iterator[Item]:
+    """Sentences and well-formed `Pair`s as they are, and all else through `as_pairs`."""
+    if _is_item(source):
+        source = [source]
+    is_table = isinstance(source, Mapping | bytes) or any(hasattr(source, a) for a in _TABLES)
+    if is_table or not isinstance(source, Iterable):
+        yield from as_pairs(source, labelled=False)
+        return
+    for ready, run in groupby(source, _is_item):
+        yield from (iter if ready else partial(as_pairs, labelled=False))(run)
+
+
+def _is_item(item: object) -> bool:
+    if isinstance(item, Pair):
+        texts = isinstance(item.premise, str) and isinstance(item.hypothesis, str)
+        return texts and isinstance(item.label, Label | None)
+    return isinstance(item, str)

@@ -19,7 +19,8 @@ class Edit(NamedTuple):
     """Put `text` in place of a sentence's characters from `start` to `end`.
 
     `relation` is what the new sentence is to the old. `context` is a change elsewhere that is made
-    in both of them. `steps` say why the relation holds; `derived` fills in both.
+    in both of them. `steps` say why the relation holds; `derived` fills in both. In a
+    paragraph, `alone` is the edited sentence by itself, with the edit's start and end in that.
     """
 
     start: int
@@ -28,6 +29,9 @@ class Edit(NamedTuple):
     relation: Relation
     context: Change | None = None
     steps: tuple[Step, ...] = ()
+    alone: tuple[str, int, int] | None = None
+    # Whether it gives any pair but that from the old sentence to the new.
+    reversible: bool = True
 
     def apply(self, sentence: str) -> tuple[str, str]:
         """The old sentence and the new."""
@@ -35,6 +39,12 @@ class Edit(NamedTuple):
             return sentence, spliced(sentence, self.start, self.end, self.text)
         both = merged(sentence, self[:3], self.context)
         return spliced(sentence, *self.context), spliced(sentence, *both)
+
+    def apply_alone(self, text: str) -> tuple[str, str]:
+        """As `apply`, but of a paragraph only the edited sentence."""
+        if self.alone is None:
+            return self.apply(text)
+        return self.alone[0], spliced(*self.alone, self.text)
 
 
 def derived(

@@ -9,7 +9,6 @@ from functools import partial
 from more_itertools import chunked
 from tqdm import tqdm
 
-from adventure_allennlp.errors import InputError
 from adventure_allennlp.generation.analysis import (
     Batch,
     Item,
@@ -35,7 +34,7 @@ _BATCH = 256
 
 
 def stream_pairs(
-    items: Item | Iterable[Item],
+    items: Iterable[Item],
     rules: Sequence[Rule],
     *,
     mode: str,
@@ -88,11 +87,9 @@ def _every_pair(
                         yield pair
 
 
-def _read_ahead(
-    items: Item | Iterable[Item], spool: Spool[Batch], seen: Seen
-) -> tuple[int, set[Label]]:
+def _read_ahead(items: Iterable[Item], spool: Spool[Batch], seen: Seen) -> tuple[int, set[Label]]:
     """Fill the spool with batches and `seen` with the originals; return their count and labels."""
-    numbered = enumerate([items] if isinstance(items, Item) else items, 1)
+    numbered = enumerate(items, 1)
     total, labels = 0, set()
     for batch in chunked((each for each in numbered if _has_text(each[1])), _BATCH):
         spool.append(batch)
@@ -108,10 +105,8 @@ def _analysed(
     batch: Batch, rules: Sequence[Rule], mode: str, seed: int, select: Selection
 ) -> tuple[Batch, list[Site]]:
     texts = sentences_of(item for _, item in batch)
-    return batch, sites_of(batch, analyse(texts, rules, mode, seed, select))
+    return batch, sites_of(batch, analyse(texts, rules, mode, seed, select), carry=mode != "paper")
 
 
 def _has_text(item: Item) -> bool:
-    if not isinstance(item, Item):
-        raise InputError(f"{item!r} is neither a sentence nor a Pair. Pass strings or Pairs.")
     return isinstance(item, Pair) or bool(item.strip())

@@ -162,7 +162,7 @@ def test_limit_gives_that_many_rewrites(augmenter):
 
 
 def test_a_very_long_text_is_left_alone_and_reported(caplog):
-    assert Augmenter()("A man is singing. " * 100) == []
+    assert Augmenter()("A man is singing. " * 1200) == []
     assert "Left 1 text" in caplog.text
 
 
@@ -175,7 +175,8 @@ def test_a_very_long_text_is_left_alone_and_reported(caplog):
         (lambda: Augmenter(["ppdb"]), "needs a file"),
         (lambda: Augmenter(alpha=-1), "alpha is -1"),
         (lambda: Augmenter(alpha=float("nan")), "alpha is nan"),
-        (lambda: Augmenter()([("A", "B")]), "neither a sentence nor a Pair"),
+        (lambda: Augmenter()([42]), "expected an object with a premise"),
+        (lambda: Augmenter()(Pair("A man sings.", "It is wet.", 1)), "row 1.*label"),
         (lambda: Augmenter()("A man sings.", limit=0), "limit is 0"),
         (lambda: build_rules("negate", "sound", "x.tsv"), "reads no file"),
     ],

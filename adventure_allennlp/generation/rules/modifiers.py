@@ -64,6 +64,8 @@ class DropModifier(Rule):
     """Drops an adjective, an adverb of manner, or a prepositional phrase."""
 
     name = "drop_modifier"
+    family = "modifiers"
+    example = "A man in a hat is singing."
 
     def edits(self, sentence: Sentence) -> Iterator[Edit]:
         contexts = sentence.shared(Contexts)
@@ -134,6 +136,8 @@ class AddModifier(Rule):
     """Gives a noun an adjective that may or may not be true of it."""
 
     name = "add_modifier"
+    family = "modifiers"
+    example = "An owl is resting."
 
     def edits(self, sentence: Sentence) -> Iterator[Edit]:
         for noun in sentence.shared(_bare_nouns):
@@ -148,6 +152,8 @@ class MoveAdjective(Rule):
     """Moves an adjective to another noun that it could describe: ADDAMOD (Nie et al. 2019)."""
 
     name = "move_adjective"
+    family = "modifiers"
+    example = "A tall man greets a woman."
 
     def edits(self, sentence: Sentence) -> Iterator[Edit]:
         contexts = sentence.shared(Contexts)

@@ -48,6 +48,8 @@ class Negate(Rule):
     """Adds "not" after the first auxiliary or "be", and otherwise with a form of "do"."""
 
     name = "negate"
+    family = "negation"
+    example = "The goat ate hay."
 
     def edits(self, sentence: Sentence) -> Iterator[Edit]:
         if edit := negation(sentence):

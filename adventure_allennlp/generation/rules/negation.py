@@ -109,6 +109,8 @@ class SoundNegate(Rule):
     """NEGATE, where the result is a contradiction; and "A dog is" to "No dog is"."""
 
     name = "negate"
+    family = "negation"
+    example = "The goat ate hay."
 
     def edits(self, sentence: Sentence) -> Iterator[Edit]:
         if edit := sentence.shared(denial):
@@ -140,6 +142,8 @@ class UnderNegation(_BothNegated):
     """The word is in the negation's scope, where hypernyms stop entailing."""
 
     name = "under_negation"
+    family = "negation"
+    example = "A dog is chasing a bird."
 
     def edits(self, sentence: Sentence) -> Iterator[Edit]:
         for denied in sentence.shared(_whole_denials):
@@ -153,6 +157,8 @@ class OutsideNegation(_BothNegated):
     """The word comes before "not", so labels stay. Else a model turns them round everywhere."""
 
     name = "outside_negation"
+    family = "negation"
+    example = "A dog is barking."
 
     def edits(self, sentence: Sentence) -> Iterator[Edit]:
         for denied in sentence.shared(_whole_denials)[:1]:
@@ -166,6 +172,8 @@ class NegateRelated(Rule):
     """Changes a word and then negates the sentence: what is red is not blue."""
 
     name = "negate_related"
+    family = "negation"
+    example = "The towel is wet."
     composes = False
 
     def __init__(self) -> None:

@@ -34,6 +34,8 @@ class AnySense(Rule):
     """Replaces a noun or a verb by a synonym, hypernym or antonym of any of its senses."""
 
     source = "wordnet"
+    family = "words"
+    example = "A man buys a sofa."
 
     def __init__(self, name: str) -> None:
         self.name = name

@@ -13,6 +13,12 @@ class Rule(ABC):
     name: str
     # Whether an edit may be joined with an original pair's label to give second-order pairs.
     composes = True
+    # What a model that fails its pairs is weak at, such as "words", "negation" or "amounts".
+    family = "other"
+    # A sentence that it edits, for `adventure rules`.
+    example = ""
+    # Whether it only puts words round the whole sentence, and so fits any.
+    wraps = False
 
     @property
     def source(self) -> str:

@@ -27,6 +27,8 @@ class TableRule(Rule):
     With `lemmas`, the entries are dictionary forms: they match any inflection, and keep it.
     """
 
+    family = "words"
+
     def __init__(self, name: str, entries: Iterable[Entry], *, lemmas: bool = False) -> None:
         self.name = name
         self._lemmas = lemmas

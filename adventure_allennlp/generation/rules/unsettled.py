@@ -56,6 +56,8 @@ class NegatedModifier(Rule):
     """Says what a person is not or lacks, which adds to the sentence and denies none of it."""
 
     name = "negated_modifier"
+    family = "negation"
+    example = "A man is singing."
 
     def edits(self, sentence: Sentence) -> Iterator[Edit]:
         subject = sentence.shared(_person)
@@ -76,6 +78,8 @@ class NegateUnrelated(Rule):
     """Keeps the subject, and denies something else of it."""
 
     name = "negate_unrelated"
+    family = "negation"
+    example = "A man is singing."
 
     def edits(self, sentence: Sentence) -> Iterator[Edit]:
         subject = sentence.shared(_person)

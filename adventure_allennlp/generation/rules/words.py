@@ -37,6 +37,7 @@ _OF_CHILDREN = word_class("adjectives.of_children")
 class WordRule(Rule):
     """Replaces a free word by those that `table` or WordNet relates to it."""
 
+    family = "words"
     relation: Relation
     table: Table
 
@@ -114,6 +115,7 @@ def _mentions(sentence: Sentence) -> Counter[str]:
 
 class Synonym(WordRule):
     name = "synonym"
+    example = "The house is big."
     relation = Relation.EQUIVALENT
     table = everyday.SYNONYMS
 
@@ -127,6 +129,7 @@ class Synonym(WordRule):
 
 class Hypernym(WordRule):
     name = "hypernym"
+    example = "A boy is playing a violin."
     relation = Relation.ENTAILED
     table = everyday.HYPERNYMS
 
@@ -146,6 +149,7 @@ class Hypernym(WordRule):
 
 class Hyponym(Hypernym):
     name = "hyponym"
+    example = "The man is in a coat."
     relation = Relation.ENTAILING
     table = everyday.HYPONYMS
 
@@ -162,6 +166,7 @@ class Hyponym(Hypernym):
 
 class Cohyponym(WordRule):
     name = "cohyponym"
+    example = "The boy is swimming in a lake."
     relation = Relation.EXCLUSIVE
     table = everyday.COHYPONYMS
 
@@ -173,6 +178,7 @@ class Cohyponym(WordRule):
 
 class Antonym(Cohyponym):
     name = "antonym"
+    example = "He is driving an old car."
     table = everyday.ANTONYMS
 
     @staticmethod

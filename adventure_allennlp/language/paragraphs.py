@@ -1,0 +1,158 @@
+"""The sentences of a text that can be asserted by themselves.
+
+A sentence loses its heading, its "However," and the marks of its list, so that "(b) X means: (i) a
+thing; or" reads "X means a thing." An item of a list is never parted from the words that lead in.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from adventure_allennlp.knowledge.discourse import any_of
+
+_NUMBERING = r"(?:\d{1,2}(?:\.\d{1,2})+\.?|\d{1,2}[.)]|\(\w{1,4}\)|[a-z][.)]|[ivx]{2,4}[.)])"
+_MARK = rf"(?:[-*+>•·▪◦‣–—]+\s+|[•·▪◦‣]|{_NUMBERING}\s+|[A-Z][.)]\s+(?=[A-Z][a-z]+ [a-zA-Z]))"
+_MARKS = re.compile(rf"\s*(?:{_MARK})+")
+_END = re.compile(
+    rf"""[.!?]["”’')]*(?=\s+["“‘(]?[A-Z\d]|\s+{_MARK})"""
+    rf"|(?<=[^\s:;,])(?=[ \t\r]*\n\s*(?:\n|{_MARK}))"
+)
+_NO_END = re.compile(
+    rf"(?:{any_of('abbreviations')}|(?<![\w’'])[A-Za-z]|[A-Za-z]\.[A-Za-z]+|\.\s?|[:;]\s+\w{{1,3}})$"
+)
+_TITLE = rf"[A-Z][\w’'/&-]*(?:,? (?:[A-Z&][\w’'/&-]*|(?=[a-z]){any_of('within_titles')})){{0,7}}"
+_HEADING = re.compile(rf"{_TITLE}(?:[:.]|\s[-–—])(?:\s+|$)(?:{_MARK})*(?=[A-Z“\"]|$)")
+_CONNECTIVE = re.compile(rf"{any_of('connectives')},\s+|(?:But|And|Yet)\s+(?=\w)")
+_ITEM = re.compile(
+    rf"(?P<stop>[:;,]?)(?P<link>\s+(?:and/or|and|or))?\s+"
+    rf"(?P<mark>\(?(?:[a-zA-Z]|[ivx]{{1,4}}|\d{{1,2}})\)\s+|(?<=[:;]\s){_MARK})+"
+)
+_NAMES_PART = re.compile(rf"{any_of('parts')}(?:[\s,]|and|or|[\d.]|\(\w+\))*$")
+_LOOSE_END = re.compile(r"(?:[\s;,:]+(?:and/or|and|or)\b)?[\s;,:]*$")
+_LEADS_IN = re.compile(rf":\s*(?:$|{_MARK})")
+_LEANS = re.compile(
+    rf"^\W*(?:[^,]{{0,40}},\s+)?(?!{any_of('self_references')}){any_of('back_references')}"
+    rf"|{any_of('dependent')}(?:,|\s+(?:the|a)\b)"
+)
+_EXCEPTION = re.compile(any_of("exceptions"))
+_SUPPOSITION = re.compile(any_of("suppositions"))
+_DUTY = re.compile(any_of("duties"))
+_CONDITION = re.compile(rf"{any_of('conditions')}|:")
+_SEMICOLON = re.compile(r";\s+(?:and\s+)?")
+_PLAIN_WORD = re.compile(r"[A-Z][a-z]*\s+(?![A-Z])")
+
+
+class Part(NamedTuple):
+    """A sentence as it reads alone, and where each of its characters, and its end, came from."""
+
+    text: str
+    places: Sequence[int]
+
+    def span(self, start: int, end: int) -> tuple[int, int]:
+        """Where these characters are in the whole text."""
+        if start == end:
+            place = self.places[start - 1] + 1 if start else self.places[0]
+            return place, place
+        return self.places[start], self.places[end - 1] + 1
+
+
+def parts_of(text: str) -> list[Part]:
+    """For one plain sentence, that is the text itself."""
+    spans = [clause for span in _sentences(text) for clause in _clauses(text, *span)]
+    if len(spans) == 1:
+        part = _alone(text, *spans[0], opens=True)
+        plain = text[marks.end() :] if (marks := _MARKS.match(text)) else text
+        if part.text.rstrip(".").lower() == plain.strip().rstrip(".;,:").lower():
+            return [Part(text, range(len(text) + 1))]
+        return [part] if part.text else []
+    parts: list[Part] = []
+    in_list = False
+    opens = True
+    for start, end in spans:
+        sentence = text[start:end]
+        if _SUPPOSITION.match(sentence):
+            break
+        if _EXCEPTION.search(sentence):
+            parts.clear()
+        part = _alone(text, start, end, opens=opens)
+        is_item = in_list and (_MARKS.match(sentence) or text[:start].rstrip().endswith(":"))
+        leans = not opens and _LEANS.search(part.text)
+        if " " in part.text and not (is_item or leans or _is_quoted(text, start, end)):
+            parts.append(part)
+        in_list = in_list or bool(_LEADS_IN.search(sentence))
+        opens = opens and not part.text
+    return parts
+
+
+def _sentences(text: str) -> Iterator[tuple[int, int]]:
+    start = 0
+    for stop in _END.finditer(text):
+        so_far = text[start : stop.start()]
+        if stop[0].startswith(".") and (
+            _NO_END.search(so_far[-24:]) or (len(so_far) < 24 and _MARKS.fullmatch(f"{so_far}. "))
+        ):
+            continue
+        if so_far.count("(") <= so_far.count(")"):
+            yield start, stop.end()
+            start = len(text) - len(text[stop.end() :].lstrip())
+    if start < len(text):
+        yield start, len(text)
+
+
+def _clauses(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+    """Duties that a semicolon joins, where neither can bear on the other."""
+    sentence = text[start:end]
+    if ";" in sentence and not _CONDITION.search(sentence):
+        clauses = _SEMICOLON.split(sentence)
+        if all((duty := _DUTY.search(each)) and duty.start() > 5 for each in clauses):
+            for link in _SEMICOLON.finditer(text, start, end):
+                yield start, link.start()
+                start = link.end()
+    yield start, end
+
+
+def _is_quoted(text: str, start: int, end: int) -> bool:
+    """Whether a quotation runs into this sentence or out of it."""
+    return any(
+        text.count('"', 0, place) % 2 or text.count("“", 0, place) > text.count("”", 0, place)
+        for place in (start, end)
+    )
+
+
+def _alone(text: str, start: int, end: int, *, opens: bool) -> Part:
+    if marks := _MARKS.match(text, start, end):
+        start = marks.end()
+    if (heading := _HEADING.match(text, start, end)) and _is_heading(heading[0], text):
+        start = heading.end()
+    if not opens and (connective := _CONNECTIVE.match(text, start, end)):
+        start = connective.end()
+    sentence = text[start:end].rstrip()
+    if sentence[-1:] not in ".!?" and (loose := _LOOSE_END.search(sentence, len(sentence) - 16)):
+        sentence = sentence[: loose.start()]
+    letters = list(sentence)
+    for item in _ITEM.finditer(sentence):
+        before = sentence[max(item.start() - 40, 0) : item.start()]
+        counts = item["mark"].lstrip("(")[0].isdigit() and not (item["stop"] or item["link"])
+        if counts or _NAMES_PART.search(before) or before.count("(") > before.count(")"):
+            continue  # "five (5) days", "clause (b)"
+        first_mark = item.end("link") if item["link"] else item.end("stop")
+        letters[first_mark : item.end()] = [" "] + [""] * (item.end() - first_mark - 1)
+        if item["stop"]:
+            letters[item.start()] = "" if item["stop"] == ":" else ","
+        if _PLAIN_WORD.match(sentence, item.end()):
+            letters[item.end()] = letters[item.end()].lower()
+    places = [start + i for i, letter in enumerate(letters) if letter]
+    alone = "".join(letters)
+    if alone[:1].islower() and alone.partition(" ")[0].islower() and not text.islower():
+        alone = alone[0].upper()[0] + alone[1:]
+    if alone[-1:].isalnum():
+        alone += "."
+        places.append(min(places[-1] + 1, len(text) - 1))
+    return Part(alone, [*places, end])
+
+
+def _is_heading(opening: str, text: str) -> bool:
+    words = re.findall(r"[^\W\d]+", opening)
+    titled = bool(words) and (words[-1][0].isupper() or ")" in opening)
+    is_label = not opening.rstrip().endswith(".") or not _NO_END.search(opening.rstrip()[:-1])
+    return titled and is_label and not text.isupper() and opening.strip() != text.strip()
