@@ -8,6 +8,7 @@ import pytest
 import torch
 from allennlp.models import load_archive
 from allennlp.training.moving_average import ExponentialMovingAverage
+from allennlp.training.optimizers import HuggingfaceAdamWOptimizer
 
 import adventure_allennlp.compat  # noqa: F401
 from adventure_allennlp.errors import InputError
@@ -44,3 +45,18 @@ def test_a_restored_average_still_acts_on_the_model():
     average.load_state_dict(saved)
     average.assign_average_value()
     assert weight.item() == 5
+
+
+@pytest.mark.parametrize(
+    ("correct_bias", "expected"), [(True, [0.710192, -1.664236]), (False, [-0.049090, -0.815867])]
+)
+def test_huggingface_adamw_steps_as_it_did_on_transformers_4_43(correct_bias, expected):
+    weight = torch.nn.Parameter(torch.tensor([1.0, -2.0]))
+    optimizer = HuggingfaceAdamWOptimizer(
+        [("weight", weight)], lr=0.1, eps=0.01, weight_decay=0.1, correct_bias=correct_bias
+    )
+    for _ in range(3):
+        optimizer.zero_grad()
+        weight.square().sum().backward()
+        optimizer.step()
+    assert weight.tolist() == pytest.approx(expected, abs=1e-5)

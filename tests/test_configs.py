@@ -1,6 +1,8 @@
 """Every shipped entailment config builds, and the other discriminators train and predict."""
 
 import json
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -69,16 +71,32 @@ def test_trains_and_predicts_on_two_class_data(train_tiny, pair_file, name, over
     assert list(output["probs"]) == ["entailment", "neutral"]
 
 
-def test_a_transformer_trains_under_the_same_rules(train_tiny):
-    from huggingface_hub import hf_hub_download
+def with_encoder(folder, tmp_path):
+    path = tmp_path / "mine.jsonnet"
+    encoder = json.dumps({"name": folder, "width": 16})
+    path.write_text(f"(import '{CONFIGS}/transformer.jsonnet') + {{ encoder:: {encoder} }}")
+    return path
 
-    name = config("transformer")["dataset_reader"]["tokenizer"]["model_name"]
-    try:
-        hf_hub_download(name, "config.json")
-    except OSError:
-        pytest.skip(f"{name} cannot be downloaded here")
+
+def test_a_transformer_trains_under_the_same_rules(train_tiny, tiny_transformer, tmp_path):
     overrides = SMALL | {"trainer.num_epochs": 1, "dataset_reader.fraction": 0.3}
-    run = train_tiny(overrides, config=CONFIGS / "transformer.jsonnet")
+    folder = tiny_transformer("modernbert", max_position_embeddings=512)
+    run = train_tiny(overrides, config=with_encoder(folder, tmp_path))
     assert json.loads((run / "metrics.json").read_text())["training_generated_pairs"] > 0
     output = load_predictor(run).predict("A dog runs. " * 200, "It moves. " * 200)
+    assert sum(output["probs"].values()) == pytest.approx(1)
+
+
+def test_deberta_trains_on_two_workers_under_the_stock_command(tiny_deberta, tmp_path):
+    overrides = SMALL | {
+        "trainer.num_epochs": 1,
+        "trainer.optimizer": {"type": "huggingface_adamw"},
+        "dataset_reader.augmenters": {},
+        "distributed": {"cuda_devices": [-1, -1], "primary_port": 29517},
+    }
+    command = [sys.executable, "-m", "allennlp", "train", with_encoder(tiny_deberta, tmp_path)]
+    command += ["-s", tmp_path / "run", "-o", json.dumps(overrides)]
+    result = subprocess.run(command, cwd=CONFIGS.parent, capture_output=True, text=True)
+    assert result.returncode == 0, result.stderr[-3000:]
+    output = load_predictor(tmp_path / "run/model.tar.gz").predict("A dog runs.", "It moves.")
     assert sum(output["probs"].values()) == pytest.approx(1)

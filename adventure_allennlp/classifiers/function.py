@@ -44,6 +44,7 @@ class FunctionClassifier(BaseClassifier):
         self._function = function
         self._given = labels
         self._classes: list[object] = []
+        self._goes_by_place = False
         self._labels: list[Label] = []
 
     @property
@@ -82,8 +83,17 @@ class FunctionClassifier(BaseClassifier):
         by_class = [self._by_class(answer) for answer in answers]
         if not self._classes:
             classes = list(dict.fromkeys(key for answer in by_class for key in answer))
-            # A function may put the likeliest class first, so its order says nothing.
-            self._classes = sorted(classes, key=str)
+            # A function may put the likeliest class first, but LABEL_0 is still the first class.
+            is_numbered = all(str(key)[-1:].isdecimal() for key in classes)
+            self._classes = sorted(classes, key=str) if is_numbered else classes
+            self._goes_by_place = not (
+                is_numbered or own_labels(classes) or isinstance(self._given, Mapping)
+            )
+        if self._goes_by_place and self._given and any(list(a) != self._classes for a in by_class):
+            raise InputError(
+                f"The function {self.name} gives its classes in no fixed order. Name each, as in "
+                f"--model-labels {self._classes[0]}=entailment,..."
+            )
         return np.array([self._row(*each) for each in zip(by_class, pairs, strict=True)])
 
     def _by_class(self, answer: object) -> Mapping[object, Any]:

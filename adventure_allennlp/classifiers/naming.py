@@ -69,8 +69,8 @@ def local_files(model: object) -> list[Path]:
         return [file for file in (Path(f"{stem}.py"), Path(stem, "__init__.py")) if file.exists()]
     if kind is Kind.HUB or not path.exists():
         return []
-    if path.is_file() and kind is Kind.ARCHIVE:
-        return [path]
+    if kind is Kind.ARCHIVE and not path.is_dir():
+        return [path, *(local_files(path.parent) if (path.parent / "vocabulary").is_dir() else [])]
     # Not every file: users keep reports and predictions beside a model, and write them again.
     patterns = (
         *("*config.json", "meta.json", "*.tar.gz", "*.th", "vocabulary/*"),

@@ -64,17 +64,12 @@ class OnnxNetwork(Network):
         batch = {"token_type_ids": np.zeros_like(batch["input_ids"])} | batch
         try:
             inputs = {name: batch[name].astype(kind) for name, kind in self._inputs.items()}
-            logits = self._session.run([self._output], inputs)[0]
+            return self._session.run([self._output], inputs)[0]
         except Exception as error:
             raise InputError(
                 f"{self._file} cannot score a batch: {error}. Export it with the tokenizer's "
                 "inputs, and with a batch size and length that can vary."
             ) from None
-        if logits.ndim != 2:
-            raise InputError(
-                f"{self._file} gives no score for each class. Export the model with its head."
-            )
-        return logits
 
 
 def onnx_network(checkpoint: Checkpoint, device: str = "cpu") -> OnnxNetwork:

@@ -10,6 +10,7 @@ from adventure_allennlp.classifiers.classifier import BaseClassifier
 from adventure_allennlp.classifiers.labels import given_labels, own_labels, unknown_labels
 from adventure_allennlp.classifiers.naming import display_name
 from adventure_allennlp.classifiers.windows import may_exceed, split_into_windows, warn_of_cut
+from adventure_allennlp.errors import InputError
 from adventure_allennlp.pairs import Label, Pair
 from adventure_allennlp.pairs.labels import LabelNames
 
@@ -63,7 +64,13 @@ class TransformerClassifier(BaseClassifier):
     def _score(self, pairs: Sequence[Pair]) -> np.ndarray:
         logits = np.empty((len(pairs), len(self.checkpoint.class_names)), np.float32)
         for chosen, batch in batches(self.checkpoint, pairs, self.network.batch_tokens):
-            logits[chosen] = self.network(batch)
+            scores = self.network(batch)
+            if scores.shape[1:] != logits.shape[1:]:
+                raise InputError(
+                    f"The model {self.checkpoint.name} gives scores of the shape {scores.shape}, "
+                    f"but its config has {logits.shape[1]} classes. Export it with its head."
+                )
+            logits[chosen] = scores
         odds = np.exp(logits - logits.max(1, keepdims=True))
         return odds / odds.sum(1, keepdims=True)
 

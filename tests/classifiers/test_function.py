@@ -1,4 +1,5 @@
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -42,6 +43,23 @@ def test_the_wrong_shape_is_one_message(result, message):
     ) as caught:
         load_classifier(lambda _: result).probabilities(PAIRS)
     assert message in str(caught.value)
+
+
+def test_a_functions_own_names_are_labelled_in_its_order_or_by_name():
+    answers = [{"yes": 0.9, "no": 0.1}, {"no": 0.7, "yes": 0.3}]
+    steady = load_classifier(lambda _: answers[:1], labels=[E, N])
+    assert steady.probabilities(PAIRS[:1]).tolist() == [[0.9, 0.1]]
+    with pytest.raises(InputError, match="no fixed order"):
+        load_classifier(lambda _: answers, labels=[E, N]).probabilities(PAIRS)
+    by_name = load_classifier(lambda _: answers, labels={"no": N, "yes": E})
+    assert by_name.probabilities(PAIRS)[:, by_name.labels.index(E)].tolist() == [0.9, 0.3]
+
+
+def test_the_manuals_example(capsys):
+    page = (Path(__file__).parents[2] / "docs/models.md").read_text()
+    code = page.partition("```python\n")[2].partition("```")[0]
+    exec(code, {})
+    assert code.endswith(f"# {capsys.readouterr().out}")
 
 
 def test_a_function_is_found_from_the_current_folder(tmp_path, monkeypatch):

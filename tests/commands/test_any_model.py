@@ -78,7 +78,7 @@ def test_a_models_files_are_never_written_over(
     pairs, folder = pair_file([("a", "b", "neutral")]), Path(tiny_transformer())
     for model, file in [
         (tiny_run, tiny_run / "config.json"),
-        (tiny_run, tiny_run / "vocabulary/labels.txt"),
+        (tiny_run / "model.tar.gz", tiny_run / "vocabulary/labels.txt"),
         (folder, folder / "tokenizer.json"),
         ("same_text:judge", Path("same_text.py")),
     ]:
