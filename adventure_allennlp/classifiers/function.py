@@ -5,7 +5,6 @@ import reprlib
 import sys
 import traceback
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import reduce
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -138,9 +137,9 @@ def import_function(name: str) -> Function:
                 f"{name}: there is no module {module} in {folder} or among the installed packages."
             ) from None
         raise InputError(f"{name}: importing {module} failed: {_described(error)}") from error
-    function = reduce(
-        lambda owner, part: getattr(owner, part, None), attribute.split("."), imported
-    )
+    function: Any = imported
+    for part in attribute.split("."):
+        function = getattr(function, part, None)
     if not callable(function):
         raise InputError(f"{name}: {imported.__file__ or module} has no function {attribute}.")
     return function

@@ -27,7 +27,7 @@ PAIRS_A_CALL = 1024
 def answer_of(labels: Sequence[Label], row: np.ndarray) -> dict[str, Any]:
     """`label`, and `probs` by label name."""
     probs = dict(sorted(zip(map(str, labels), row.tolist(), strict=True)))
-    return {"label": labels[row.argmax()].value, "probs": probs}
+    return {"label": labels[int(row.argmax())].value, "probs": probs}
 
 
 class Predictions:

@@ -83,7 +83,7 @@ def _with_classifier(options: argparse.Namespace, files: list[str]) -> dict[str,
     # A bad file should fail before any download.
     sets = [spy(read_pairs(os.path.expanduser(f), **reading_options(options)))[1] for f in files]
     classifier = _scoring.load(options)
-    found = {}
+    found: dict[str, float] = {}
     for i, (file, pairs) in enumerate(zip(files, sets, strict=True)):
         pairs = _scoring.with_progress(pairs, options)
         predictions = Predictions(classifier, pairs, file, options.batch_size)
