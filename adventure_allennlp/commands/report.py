@@ -120,7 +120,7 @@ def run(args: argparse.Namespace) -> int:
                 file.write(text())
     print(result, file=summary_stream(*outputs.values()), flush=True)
     if written := [path for path in outputs.values() if path != STANDARD_OUTPUT]:
-        print(f"Wrote {' and '.join(written)}.", file=sys.stderr)
+        print(f"Wrote {', '.join(written)}.", file=sys.stderr)
     return 0 if result.passed else GATE_FAILED
 
 

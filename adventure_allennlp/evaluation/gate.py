@@ -139,7 +139,9 @@ def _shown(result: Mapping[str, Any]) -> str:
 
 
 def _floors(given: Floors | None, sets: Sequence[str]) -> dict[str, float]:
-    by_set = {} if given is None else given if isinstance(given, Mapping) else {None: given}
+    if given is None:
+        return {}
+    by_set: Mapping[str | None, float] = given if isinstance(given, Mapping) else {None: given}
     for name, value in by_set.items():
         _fraction(value, "--fail-under")
         if name is not None and name not in sets:

@@ -61,7 +61,8 @@ def answer(
     groups = map_reduce(
         distinct, lambda key: tuple(each[key] for each in counts), distinct.__getitem__
     )
-    rows, windowed = {}, np.zeros(len(sets), int)
+    rows: dict[tuple[str, str], np.ndarray] = {}
+    windowed = np.zeros(len(sets), int)
     with progress_bar(total=len(distinct), unit="pairs", show=progress) as bar:
         for times, group in groups.items():
             before = model.windowed

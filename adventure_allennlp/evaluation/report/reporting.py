@@ -88,6 +88,7 @@ def _of_kind(kind: Kind, models: Mapping[str, Any]) -> list[str]:
 def _overrides_by_archive(
     overrides: str | Mapping[str | None, str], models: Mapping[str, Any]
 ) -> dict[str, str]:
+    by_name: Mapping[str | None, str]
     by_name = overrides if isinstance(overrides, Mapping) else {None: overrides}
     archives = _of_kind(Kind.ARCHIVE, models)
     for name, changes in by_name.items():
