@@ -5,7 +5,22 @@ from functools import partial
 
 from adventure_allennlp.errors import InputError
 from adventure_allennlp.files import StrPath
-from adventure_allennlp.generation.rules import modifiers, negation, order, unsettled, words
+from adventure_allennlp.generation.rules import (
+    amounts,
+    comparison,
+    connectives,
+    embedding,
+    extracting,
+    modals,
+    modifiers,
+    negation,
+    order,
+    passive,
+    quantifiers,
+    swapping,
+    unsettled,
+    words,
+)
 from adventure_allennlp.generation.rules.checked import (
     CheckedTableRule,
     if_confirmed,
@@ -41,7 +56,12 @@ _BUILT_IN: dict[str, dict[str, Callable[[], Rule]]] = {
             *(Number, negation.SoundNegate, negation.UnderNegation, negation.OutsideNegation),
             *(negation.NegateRelated, unsettled.NegateUnrelated, unsettled.NegatedModifier),
             *(modifiers.DropModifier, modifiers.AddModifier, modifiers.MoveAdjective),
-            *(order.Swap, order.SwapPreposition, order.Reorder, order.Passive),
+            *(swapping.Swap, swapping.SwapPreposition, order.Reorder, passive.Passive),
+            *(swapping.SwapParties, swapping.Converse, amounts.Amount, amounts.Date),
+            *(modals.Modal, quantifiers.Quantifier, quantifiers.Only),
+            *(embedding.Embed, embedding.Wrap, extracting.Extract, extracting.FalseSubject),
+            *(connectives.DropConjunct, connectives.Connective),
+            *(comparison.Comparative, comparison.BeforeAfter),
         )
     },
 }

@@ -30,6 +30,8 @@ class Number(Rule):
     """Another number contradicts, as in SNLI. The same one, spelled the other way, does not."""
 
     name = "number"
+    family = "amounts"
+    example = "Two dogs are running."
 
     def edits(self, sentence: Sentence) -> Iterator[Edit]:
         for word in sentence.words:

@@ -44,6 +44,13 @@ def variants(quantity: Quantity, text: str, rng: Random) -> Iterator[tuple[str, 
 
     Each is read back in its place as it is asked for, so take only as many as are needed.
     """
+    for new, read in read_variants(quantity, text, rng):
+        if relation := relate(quantity, read):
+            yield new, relation
+
+
+def read_variants(quantity: Quantity, text: str, rng: Random) -> Iterator[tuple[str, Quantity]]:
+    """The same replacements, each with the quantity that it is read as."""
     if not quantity.editable:
         return
     if quantity.kind in (Kind.DATE, Kind.TIME):
@@ -67,9 +74,8 @@ def variants(quantity: Quantity, text: str, rng: Random) -> Iterator[tuple[str, 
         if new == old or (has_article and _takes_an(new) != _takes_an(old)):
             continue
         for read in find_quantities(left + new + right):
-            is_in_place = (read.start, read.end) == (len(left), len(left) + len(new))
-            if is_in_place and (relation := relate(quantity, read)):
-                yield new, relation
+            if (read.start, read.end) == (len(left), len(left) + len(new)):
+                yield new, read
 
 
 def _takes_an(phrase: str) -> bool:

@@ -1,0 +1,139 @@
+"""Sound rules that put a clause under a verb or adjective."""
+
+from collections.abc import Iterator
+
+from adventure_allennlp.generation.context import some
+from adventure_allennlp.generation.edits import Edit
+from adventure_allennlp.generation.rules.negation import denial
+from adventure_allennlp.generation.rules.phrases import (
+    ACTIONS,
+    NEGATIVE_POLARITY,
+    Statement,
+    filled,
+    forwards,
+    is_agent,
+    is_asserted,
+    is_idiom,
+    rewritten,
+    statements,
+)
+from adventure_allennlp.generation.rules.rule import Rule
+from adventure_allennlp.knowledge import constructions
+from adventure_allennlp.knowledge.operators import ADVERBS, EMBEDDERS
+from adventure_allennlp.knowledge.relation import Relation
+from adventure_allennlp.language.sentence import Sentence
+from adventure_allennlp.logic.algebra import converse
+from adventure_allennlp.logic.contexts import Contexts
+from adventure_allennlp.logic.derivation import Context, Fact
+from adventure_allennlp.logic.embedding import relation_to_clause
+
+_LONGEST_WRAPPED = 25
+_IMPLIES = {
+    Relation.EQUIVALENT: "'{}' says just that what follows is so",
+    Relation.ENTAILED: "'{}' says that what follows is so, and more",
+    Relation.NEGATED: "'{}' says that what follows is not so",
+    Relation.EXCLUSIVE: "'{}' says that what follows is not so",
+    Relation.ENTAILING: "'{}' holds if what follows is so, and may hold without it",
+    Relation.INDEPENDENT: "'{}' leaves open whether what follows is so",
+}
+
+
+def _frames(name: str, form: str) -> dict[str, Context]:
+    """Each frame's operators, innermost first."""
+    known = {**EMBEDDERS["a", form], **EMBEDDERS["v", form], "not": ADVERBS["not"]}
+    return {
+        frame: tuple(known[word] for word in reversed(words))
+        for frame, words in constructions.table(f"embedding.{name}").items()
+    }
+
+
+_PAST, _PROGRESSIVE = _frames("past", "infinitive"), _frames("progressive", "infinitive")
+_WHOLE = _frames("whole", "that")
+
+
+def _fact(old: str, new: str, frame: str, operators: Context, *, denied: bool) -> Fact | None:
+    """With `denied`, just one of the two sentences has "not" on the clause."""
+    own = relation_to_clause(operators)
+    relation = relation_to_clause((ADVERBS["not"], *operators)) if denied else own
+    if own not in _IMPLIES or relation not in _IMPLIES:
+        return None
+    if denied and relation is Relation.INDEPENDENT:
+        return None
+    reason = _IMPLIES[own].format(frame) + ("; 'not' turns that round" if denied else "")
+    # Only "not" stands for a sentence's negation.
+    relation = Relation.EXCLUSIVE if relation is Relation.NEGATED else converse(relation)
+    return Fact(old, new, relation, reason)
+
+
+class Embed(Rule):
+    """Puts a deed under "managed to", "failed to", "was forced to" and their like."""
+
+    name = "embed"
+    family = "embedding"
+    example = "The tenant paid the rent."
+
+    def edits(self, sentence: Sentence) -> Iterator[Edit]:
+        for found in sentence.shared(statements):
+            verb = found.verb
+            if verb.lemma not in ACTIONS or verb.child("ccomp", "auxpass") or is_idiom(verb):
+                continue
+            if is_agent(found.subject) and is_asserted(sentence, verb):
+                yield from _embedded(sentence, found)
+
+
+def _embedded(sentence: Sentence, found: Statement) -> Iterator[Edit]:
+    subject, verb, finite = found.subject, found.verb, found.finite
+    denied = finite.lower == "did" and sentence.words[finite.i + 1].full == "not"
+    if verb.i - finite.i != (2 if denied else finite is not verb) or found.is_denied != denied:
+        return
+    past = denied or (finite is verb and verb.tag == "VBD")
+    if not past and not (verb.tag == "VBG" and finite.lower in ("is", "are")):
+        return
+    if sentence.words[finite.i - 1].pos == "r" or not sentence.stands_alone(finite, verb):
+        return
+    if any(c.dep == "conj" and not c.child("nsubj") for c in verb.children):
+        return
+    if denied and not NEGATIVE_POLARITY.isdisjoint(sentence.vocabulary):
+        return
+    frames = _PAST if past else _PROGRESSIVE
+    above = sentence.shared(Contexts).in_clause(verb, finite.i)
+    for frame in some(list(frames), 5, sentence):
+        words = filled(frame, subject, past=past)
+        text = f"{words} {verb.lemma}"
+        fact = _fact(sentence.phrase(finite, verb), text, words, frames[frame], denied=denied)
+        if fact is None:
+            continue
+        edits = rewritten(sentence, fact, above, (finite.start, verb.end, text))
+        if denied and fact.relation is Relation.EQUIVALENT:
+            continue  # To a reader, "did not manage to" adds that one tried.
+        # And "was able to pay" says that one paid.
+        yield from forwards(edits) if fact.relation is Relation.ENTAILED else edits
+
+
+class Wrap(Rule):
+    """Puts the sentence, or its denial, under "It is true that", "Few people know that" or such."""
+
+    name = "wrap"
+    family = "embedding"
+    example = "The bridge is closed."
+    wraps = True
+    composes = False
+
+    def edits(self, sentence: Sentence) -> Iterator[Edit]:
+        found = sentence.shared(statements)
+        if len(found) != 1 or len(sentence.roots) != 1 or len(sentence.words) > _LONGEST_WRAPPED:
+            return
+        first, verb = sentence.words[0], found[0].verb
+        if found[0].subject.subtree()[0] is not first or found[0].is_denied or verb.child("ccomp"):
+            return
+        if not first.text[0].isupper() or found[0].subject.lower in ("i", "you", "it", "that"):
+            return
+        above, opening = sentence.shared(Contexts).around(verb), sentence.phrase(first)
+        denied = sentence.shared(denial)
+        for frame in some(list(_WHOLE), 3, sentence):
+            change = first.start, first.end, f"{frame} {opening}"
+            if fact := _fact("", frame, frame, _WHOLE[frame], denied=False):
+                yield from rewritten(sentence, fact, above, change)
+            if denied and denied.relation is Relation.NEGATED and denied.start > first.end:
+                if fact := _fact("", f"{frame} ... not", frame, _WHOLE[frame], denied=True):
+                    yield from rewritten(sentence, fact, above, change, denied[:3])
