@@ -1,6 +1,7 @@
 """Sound rules for lists joined by "and" or "or"."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 from adventure_allennlp.generation.edits import Edit, derived
@@ -77,9 +78,10 @@ def _list(sentence: Sentence, first: Word) -> _List | None:
         phrase = contexts.phrase(first)
         if phrase.kind == "word" and not phrase.quantifier.scope.is_upward:
             return None  # "no cat or dog"
-        if links[0].lower == "or" and project(Relation.ENTAILED, above) is Relation.ENTAILED:
-            if not phrase.quantifier.noun.is_upward or phrase.kind == "free_choice":
-                return None  # "all notes or copies" are both.
+        universal = not phrase.quantifier.noun.is_upward or phrase.kind == "free_choice"
+        upward = project(Relation.ENTAILED, above) is Relation.ENTAILED
+        if links[0].lower == "or" and upward and universal:
+            return None  # "all notes or copies" are both.
     else:
         return None
     members = []
@@ -91,7 +93,7 @@ def _list(sentence: Sentence, first: Word) -> _List | None:
         members.append(trimmed(words))
     if not all(words and sentence.stands_alone(words[0], words[-1]) for words in members):
         return None
-    for before, after in zip(members, members[1:], strict=False):
+    for before, after in pairwise(members):
         gap = sentence.text[before[-1].end : after[0].start].replace(",", " , ").lower().split()
         if gap not in ([","], [links[0].lower], [",", links[0].lower]):
             return None

@@ -134,6 +134,6 @@ class Wrap(Rule):
             change = first.start, first.end, f"{frame} {opening}"
             if fact := _fact("", frame, frame, _WHOLE[frame], denied=False):
                 yield from rewritten(sentence, fact, above, change)
-            if denied and denied.relation is Relation.NEGATED and denied.start > first.end:
-                if fact := _fact("", f"{frame} ... not", frame, _WHOLE[frame], denied=True):
-                    yield from rewritten(sentence, fact, above, change, denied[:3])
+            fact = _fact("", f"{frame} ... not", frame, _WHOLE[frame], denied=True)
+            if fact and denied and denied.relation is Relation.NEGATED:
+                yield from rewritten(sentence, fact, above, change, denied[:3])

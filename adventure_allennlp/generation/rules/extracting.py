@@ -148,9 +148,9 @@ def _adverbial(sentence: Sentence, found: Statement, clause: Word) -> Iterator[E
     if supposed and (found.finite.full in ("would", "could") or "even" in sentence.vocabulary):
         return  # "If it had rained" says that it did not.
     text = _clause_text(sentence, clause)
-    if text and NEGATIVE_POLARITY.isdisjoint(word.lower for word in clause.subtree()):
-        if told or clause.finite.tag != "MD":
-            yield from _alone(sentence, text, contexts.around(clause), may_be_open=supposed)
+    stands = NEGATIVE_POLARITY.isdisjoint(word.lower for word in clause.subtree())
+    if text and stands and (told or clause.finite.tag != "MD"):
+        yield from _alone(sentence, text, contexts.around(clause), may_be_open=supposed)
     if verb.child("conj") or (supposed and found.finite.tag != "MD"):
         return
     if text := _clause_text(sentence, verb, clause):

@@ -41,7 +41,7 @@ class Passive(Rule):
     def edits(self, sentence: Sentence) -> Iterator[Edit]:
         for found in sentence.shared(statements):
             verb = found.verb
-            if verb.lemma not in PASSIVE_VERBS and verb.lemma not in TWO_WAY or is_idiom(verb):
+            if (verb.lemma not in PASSIVE_VERBS and verb.lemma not in TWO_WAY) or is_idiom(verb):
                 continue
             if verb.child("advcl", "ccomp", "prt", "xcomp", "dative", "oprd", "npadvmod"):
                 continue

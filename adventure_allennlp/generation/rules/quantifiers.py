@@ -81,16 +81,15 @@ def _determiners(sentence: Sentence, noun: Word) -> Iterator[Edit]:
     following = sentence.words[own[-1].i + 1 : own[-1].i + 2]
     partitive = name != old or any(word.tag in ("DT", "PRP$") for word in following)
     singular = old in ("every", "each") or phrase.quantifier.pronoun
-    if noun.tag == "NN" and not singular and (old in ("no", "some") or noun.dep != "dobj"):
-        if old != "most" and old != "all":
-            return  # "no idea", "some guy"
+    if noun.tag == "NN" and not singular and old not in ("most", "all"):
+        return  # "no idea", "some guy"
     others = {word.lower for word in noun.head.subtree() if word not in own}
     if old.startswith("no") and not others.isdisjoint(NEGATIVE_POLARITY | NEGATORS):
         return
     for new in _MOVES[old]:
         if new in _NEED_PLURAL and noun.tag != "NNS":
             continue
-        if new in _SUBJECT_ONLY and noun.dep == "dobj" or (partitive and "every" in new):
+        if (new in _SUBJECT_ONLY and noun.dep == "dobj") or (partitive and "every" in new):
             continue
         if old == "both" and not partitive:
             continue

@@ -155,9 +155,10 @@ class Swap(Rule):
     def edits(self, sentence: Sentence) -> Iterator[Edit]:
         clause = sentence.shared(main_clause)
         noun = clause and clause.verb.child("dobj")
-        if clause and noun and clause.is_plain and is_one_way(clause.verb, noun):
-            if alike(clause.subject.noun, noun):
-                yield from swapped(sentence, clause, noun, Relation.EXCLUSIVE)
+        if not (clause and noun and clause.is_plain):
+            return
+        if is_one_way(clause.verb, noun) and alike(clause.subject.noun, noun):
+            yield from swapped(sentence, clause, noun, Relation.EXCLUSIVE)
 
 
 class SwapPreposition(Rule):
@@ -228,7 +229,7 @@ def _conversed(
 ) -> Iterator[Edit]:
     verb, subject = clause.verb, clause.subject
     other = other_side(sentence, clause, noun)
-    if other is None or sentence.text[other.last.end :].strip(". ") and link is None:
+    if other is None or (sentence.text[other.last.end :].strip(". ") and link is None):
         return
     lemma, _, preposition = new.partition(" ")
     trades = bool(link and preposition)
