@@ -26,7 +26,7 @@ def add_model_options(parser: argparse.ArgumentParser, *label_aliases: str) -> N
         "--backend",
         choices=("torch", "onnx"),
         default="torch",
-        help="onnx exports a Hugging Face model once, and is faster on a CPU (default: torch)",
+        help="onnx exports a Hugging Face model once, for ONNX Runtime (default: torch)",
     )
 
 
