@@ -61,7 +61,7 @@ def add_package_option(parser: argparse.ArgumentParser) -> None:
         action="append",
         default=[],
         metavar="NAME",
-        help="a package of yours that an archive or config needs",
+        help="a package of yours, with rules or with what an archive or config needs",
     )
 
 

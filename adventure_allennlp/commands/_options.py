@@ -22,6 +22,16 @@ def add_reading_options(parser: argparse.ArgumentParser) -> None:
     group.add_argument("--encoding", default="utf-8", help="such as cp1252 (default: utf-8)")
 
 
+def add_rule_packages(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--include-package",
+        action="append",
+        default=[],
+        metavar="NAME",
+        help="a module or package with rules of your own; may be repeated",
+    )
+
+
 def reading_options(args: argparse.Namespace) -> dict[str, Any]:
     """The keyword arguments for `read_pairs`."""
     return {"columns": args.columns, "label_names": args.label_names, "encoding": args.encoding}

@@ -13,14 +13,17 @@ from unicodedata import normalize
 
 from adventure_allennlp.commands._options import (
     add_reading_options,
+    add_rule_packages,
     positive_integer,
     reading_options,
 )
+from adventure_allennlp.display import text_table
 from adventure_allennlp.errors import InputError
 from adventure_allennlp.files import read_lines
 from adventure_allennlp.pairs import Label, Pair, read_pairs, write_pairs
 
 if TYPE_CHECKING:
+    from adventure_allennlp.generation.augmenter import Augmenter
     from adventure_allennlp.generation.rules import Rule
 
 _FILE_RULES = {
@@ -66,6 +69,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
             metavar="FILE",
             help=f"add the rule `{name}`, from {what}; may be repeated",
         )
+    add_rule_packages(parser)
     parser.add_argument("--seed", type=int, default=13, metavar="N", help="(default: 13)")
     parser.add_argument(
         "--workers", type=positive_integer, default=1, metavar="N", help="processes (default: 1)"
@@ -93,22 +97,26 @@ def run(args: argparse.Namespace) -> None:
 
     inputs = [args.file, *(path for name in _FILE_RULES for path in getattr(args, name))]
     write_pairs(counted(pairs), args.output, inputs=inputs)
+    if table := _row_table(augmenter):
+        print(table, end="\n\n", file=sys.stderr)
     print(_count_table(counts), file=sys.stderr)
 
 
 def _rules(args: argparse.Namespace) -> list["Rule"]:
     from adventure_allennlp.generation.rules import build_rules, default_rule_names
+    from adventure_allennlp.generation.rules.packages import rules_in
 
+    own = {rule.name: rule for rule in rules_in(args.include_package)}
     given = [name for name in _FILE_RULES if getattr(args, name)]
     if args.rules is None:
-        names = list(default_rule_names(args.mode))
+        names = [*default_rule_names(args.mode), *own]
     else:
         names = [name.strip() for name in args.rules.split(",")]
     return [
         rule
         for name in dict.fromkeys(names + given)
         for path in (getattr(args, name) if name in given else [None])
-        for rule in build_rules(name, args.mode, path)
+        for rule in ([own[name]] if name in own else build_rules(name, args.mode, path))
     ]
 
 
@@ -135,4 +143,21 @@ def _count_table(counts: dict[str, Counter[Label | None]]) -> str:
         [name, *(f"{count[label]:,}" for label in labels), f"{count.total():,}"]
         for name, count in [*counts.items(), ("total", total)]
     ]
-    return "\n".join(f"{name:<17}" + "".join(f"{c:>15}" for c in cells) for name, *cells in rows)
+    return text_table(rows)
+
+
+def _row_table(augmenter: "Augmenter") -> str:
+    """How often each row of the lexicons gave an edit, and the commonest cause where none did."""
+    from adventure_allennlp.generation.rules.rule import FIRED
+    from adventure_allennlp.generation.rules.tables import TableRule
+
+    causes = {entry: note for (entry, note), _ in reversed(augmenter.notes.most_common())}
+    rows = [["lexicon row", "why it never fired", "edits"]]
+    for rule in augmenter.rules:
+        for entry in rule.rows if isinstance(rule, TableRule) else ():
+            count = augmenter.notes[entry, FIRED]
+            same = entry.source.lower() == entry.target.lower()
+            absent = "the source is the target" if same else "the source is in no sentence"
+            why = "" if count else causes.get(entry, absent)
+            rows.append([f"{entry.source} -> {entry.target}", why, f"{count:,}"])
+    return text_table(rows, left=2) if len(rows) > 1 else ""

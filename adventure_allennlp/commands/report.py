@@ -99,11 +99,11 @@ def run(args: argparse.Namespace) -> int:
             path and stack.enter_context(safe_output(path, inputs))
             for path in (args.output, args.json, args.junit)
         )
-        _allennlp.include_packages(args.include_package)
         result = report(
             models,
             sets,
             probe=args.probe,
+            include_package=args.include_package,
             fail_under=dict(args.fail_under),
             baseline=args.baseline,
             max_drop=args.max_drop,

@@ -13,6 +13,8 @@ from adventure_allennlp.generation.composition import Form, Part, Side, speaks_o
 from adventure_allennlp.generation.edits import Edit
 from adventure_allennlp.generation.paragraphs import in_whole, may_settle
 from adventure_allennlp.generation.rules import Rule
+from adventure_allennlp.generation.rules.rule import Note
+from adventure_allennlp.generation.rules.tables import TableRule
 from adventure_allennlp.generation.turns import shuffled, take_turns
 from adventure_allennlp.knowledge.relation import Relation
 from adventure_allennlp.language import paragraphs
@@ -52,6 +54,7 @@ class Analysis(NamedTuple):
     relations: tuple[frozenset[Relation], ...]
     # Why no rule was tried, if none was.
     left_out: str | None = None
+    notes: tuple[Note, ...] = ()
 
     def negation(self) -> Edit | None:
         for edits, relations in zip(self.edits, self.relations, strict=True):
@@ -102,6 +105,7 @@ def analyse(
     longest, too_long = (MAX_LENGTH, _TOO_LONG) if is_paper else (MAX_PARAGRAPH, _LONG_PARAGRAPH)
     analyses = {text: Analysis(text, *nothing, too_long) for text in texts if len(text) > longest}
     texts = [text for text in texts if text not in analyses]
+    lexicons = [rule for rule in rules if isinstance(rule, TableRule) and rule.rows]
     for text, parts in zip(texts, _parsed(texts, is_paper), strict=True):
         english = [each for each in parts if is_paper or each[1].shared(is_english)]
         if not english:
@@ -112,7 +116,8 @@ def analyse(
         relations = [
             _shared(frozenset([e.relation for e in edits])) if edits else _NONE for edits in kept
         ]
-        analyses[text] = Analysis(text, tuple(kept), tuple(relations))
+        notes = tuple(n for rule in lexicons for _, each in english for n in rule.notes(each))
+        analyses[text] = Analysis(text, tuple(kept), tuple(relations), notes=notes)
     return analyses
 
 

@@ -3,6 +3,7 @@
 import math
 import random
 import re
+from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import groupby
@@ -21,6 +22,7 @@ from adventure_allennlp.generation.analysis import (
 from adventure_allennlp.generation.balancing import Candidates, Draw
 from adventure_allennlp.generation.composition import composition_for
 from adventure_allennlp.generation.rules import Rule, build_rules, default_rule_names
+from adventure_allennlp.generation.rules.rule import Note
 from adventure_allennlp.generation.streaming import stream_pairs
 from adventure_allennlp.pairs import Label, Pair, PairSource, as_pairs
 
@@ -55,6 +57,8 @@ class Augmenter:
         self.mode = mode
         self.alpha = alpha
         self.seed = seed
+        # What became of each match of a lexicon's row, in all that was streamed.
+        self.notes: Counter[Note] = Counter()
         self._prepared: dict[str, Analysis] = {}
 
     def __call__(self, items: PairSource, *, limit: int | None = None) -> list[Pair]:
@@ -89,6 +93,7 @@ class Augmenter:
             limit=limit,
             workers=workers,
             progress=progress,
+            notes=self.notes,
         )
 
     def prepare(self, pairs: PairSource) -> None:

@@ -7,8 +7,8 @@ from contextlib import closing
 from functools import partial
 
 from more_itertools import chunked
-from tqdm import tqdm
 
+from adventure_allennlp.display import progress_bar
 from adventure_allennlp.generation.analysis import (
     Batch,
     Item,
@@ -27,6 +27,7 @@ from adventure_allennlp.generation.balancing import Candidates
 from adventure_allennlp.generation.composition import Composition, composition_for
 from adventure_allennlp.generation.parallel import ordered_map
 from adventure_allennlp.generation.rules import Rule
+from adventure_allennlp.generation.rules.rule import Note
 from adventure_allennlp.generation.scratch import Seen, Spool
 from adventure_allennlp.pairs import Label, Pair
 
@@ -43,6 +44,7 @@ def stream_pairs(
     limit: int | None,
     workers: int,
     progress: bool,
+    notes: Counter[Note],
 ) -> Iterator[Pair]:
     """`alpha` balanced pairs for each item; or, with no `alpha`, all pairs or up to `limit`."""
     select: Selection = every_edit if alpha is None else some_of_each
@@ -56,7 +58,7 @@ def stream_pairs(
         rng = random.Random(seed)
         done = 0
         left_out: Counter[str] = Counter()
-        with tqdm(total=total, unit=" inputs", leave=False, disable=not progress) as bar:
+        with progress_bar(total=total, unit="inputs", show=progress) as bar:
             for batch, sites in ordered_map(work, spool, workers):
                 if alpha is None:
                     pairs = _every_pair(sites, rules, composition, forward_only=bool(limit))
@@ -70,6 +72,7 @@ def stream_pairs(
                 done += len(batch)
                 bar.update(len(batch))
                 left_out += count_left_out(site.sentence for site in sites)
+                notes.update(note for site in sites for note in site.sentence.notes)
         warn_of_left_out(left_out)
 
 

@@ -8,12 +8,16 @@ from adventure_allennlp.files import StrPath
 from adventure_allennlp.knowledge.relation import Relation
 from adventure_allennlp.pairs.tables import read_table
 
+# Two parties that can change places. Neither is a kind of the other, and both may hold.
+SWAP = Relation.INDEPENDENT
+
 _RELATIONS = {
     "synonym": Relation.EQUIVALENT,
     "hypernym": Relation.ENTAILED,
     "hyponym": Relation.ENTAILING,
     "antonym": Relation.EXCLUSIVE,
     "cohyponym": Relation.EXCLUSIVE,
+    "swap": SWAP,
 }
 
 

@@ -115,3 +115,75 @@ def test_an_accent_matches_however_it_was_saved(tmp_path, capsys, in_text, in_le
     options = ["--sentences", "--all", "--mode", "paper", "--rules", "lexicon"]
     assert main(["augment", str(text), *options, "--lexicon", str(lexicon)]) == 0
     assert json.loads(capsys.readouterr().out)["sentence2"] == "A man sits in a diner."
+
+
+OWN_RULES = """
+from adventure_allennlp.generation.edits import Edit
+from adventure_allennlp.generation.polarity import project
+from adventure_allennlp.generation.rules import Rule
+from adventure_allennlp.knowledge.relation import Relation
+
+class Shade(Rule):
+    name = "shade"
+    example = "A red kite is flying."
+
+    def edits(self, sentence):
+        for word in sentence.words:
+            if word.lower == "red" and (relation := project(Relation.ENTAILING, sentence, word)):
+                yield Edit(word.start, word.end, "scarlet", relation)
+"""
+
+
+@pytest.fixture
+def own_rules(tmp_path, monkeypatch):
+    (tmp_path / "shades.py").write_text(OWN_RULES)
+    monkeypatch.syspath_prepend(tmp_path)
+    yield ["--include-package", "shades"]
+    sys.modules.pop("shades", None)
+
+
+def test_a_users_rule_is_loaded_and_gets_a_step(sentences, own_rules, capsys):
+    options = ["--sentences", "--per-sentence", "1", "--rules", "shade"]
+    assert main(["augment", sentences, *options, *own_rules]) == 0
+    pair = json.loads(capsys.readouterr().out)
+    assert (pair["sentence2"], pair["gold_label"]) == ("It is scarlet.", "neutral")
+    assert [(step["from"], step["to"]) for step in pair["steps"]] == [("red", "scarlet")]
+
+
+@pytest.mark.parametrize("name", ["no_such_rules", "shades.py", "./shades", "no_such.rules"])
+def test_a_missing_package_is_named(name, capsys):
+    assert main(["augment", TRAIN, "--include-package", name]) == 1
+    assert f"{name}: there is no such package" in capsys.readouterr().err
+
+
+def test_every_rule_is_listed_with_an_example(own_rules, capsys):
+    assert main(["rules", *own_rules]) == 0
+    out = capsys.readouterr().out
+    assert "The goat did not eat hay." in out
+    assert "A scarlet kite is flying." in out
+    assert "no example" not in out
+
+
+def test_the_summary_says_what_each_row_did(tmp_path, capsys):
+    text, lexicon = tmp_path / "text.txt", tmp_path / "lexicon.csv"
+    text.write_text(
+        "The Buyer must order at least 50 units from the Seller.\n"
+        "The board approved the plan.\nThe firm may share a report.\n"
+    )
+    lexicon.write_text(
+        "source,target,relation\nat least,at most,antonym\napprove,reject,antonym\n"
+        "buyer,seller,swap\nreport,document,hypernym\nlorry,truck,synonym\n"
+    )
+    options = ["--sentences", "--all", "--rules", "lexicon", "--lexicon", str(lexicon)]
+    assert main(["augment", str(text), *options]) == 0
+    out, err = capsys.readouterr()
+    made = {(p["sentence2"], p["gold_label"]) for p in map(json.loads, out.splitlines())}
+    assert {
+        ("The Buyer must order at most 50 units from the Seller.", "contradiction"),
+        ("The board rejected the plan.", "contradiction"),
+        ("The Seller must order at least 50 units from the Buyer.", "neutral"),
+    } <= made
+    rows = [" ".join(line.split()) for line in err.splitlines()]
+    assert "approve -> reject 1" in rows
+    assert "report -> document no label is sure under 'may' 0" in rows
+    assert "lorry -> truck the source is in no sentence 0" in rows

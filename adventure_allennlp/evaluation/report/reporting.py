@@ -20,6 +20,7 @@ def report(
     *,
     two_class: Collection[str] = (),
     probe: int = 300,
+    include_package: Collection[str] = (),
     fail_under: Floors | None = None,
     baseline: StrPath | Scores | Report | None = None,
     max_drop: float | None = None,
@@ -43,7 +44,9 @@ def report(
     # scikit-learn and the rules take seconds to import, and `api` is imported for other work too.
     from adventure_allennlp.evaluation.report.findings import find
     from adventure_allennlp.evaluation.report.probe import make_probe
+    from adventure_allennlp.generation.rules.packages import rules_in
 
+    own = rules_in([include_package] if isinstance(include_package, str) else include_package)
     if not isinstance(probe, int) or probe < 0:
         raise InputError(f"probe is {probe!r}. Give a number of sentences, or 0 for no probe.")
     named = name_models(models)
@@ -64,7 +67,7 @@ def report(
         (name, load_classifier(model, overrides=changes.get(name, ""), **options))
         for name, model in named.items()
     )
-    findings = find(loaded, sets, make_probe(sets[0].pairs, probe), progress=progress)
+    findings = find(loaded, sets, make_probe(sets[0].pairs, probe, own), progress=progress)
     paths = [pair_set.path for pair_set in sets]
     return Report(findings, gate.check(findings.scores), input_files(named, paths, baseline))
 

@@ -4,7 +4,12 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable
 
 from adventure_allennlp.generation.edits import Edit
+from adventure_allennlp.knowledge.lexicon import Entry
 from adventure_allennlp.language.sentence import Sentence
+
+# What became of a match of a lexicon's row: FIRED, or why it gave no edit.
+Note = tuple[Entry, str]
+FIRED = "fired"
 
 
 class Rule(ABC):

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from adventure_allennlp.generation.edits import Edit, replace
-from adventure_allennlp.generation.rules.rule import Rule
+from adventure_allennlp.generation.rules.rule import FIRED, Note, Rule
 from adventure_allennlp.knowledge.lexicon import Entry
 from adventure_allennlp.language.grammar import inflect
 from adventure_allennlp.language.sentence import Sentence, Word
@@ -32,10 +32,13 @@ class TableRule(Rule):
     def __init__(self, name: str, entries: Iterable[Entry], *, lemmas: bool = False) -> None:
         self.name = name
         self._lemmas = lemmas
+        entries = list(dict.fromkeys(entries))
+        # A user's own rows, which the summary reports on.
+        self.rows = entries if lemmas else []
         self._entries: dict[str, list[Entry]] = defaultdict(list)
         # For each first word, the most characters that a source with that start has.
         self._longest: dict[str, int] = defaultdict(int)
-        for entry in dict.fromkeys(entries):
+        for entry in entries:
             source = entry.source.lower()
             if source != entry.target.lower():
                 self._entries[source].append(entry)
@@ -45,8 +48,16 @@ class TableRule(Rule):
         for _, _, edit in self.matches(sentence):
             yield edit
 
+    def notes(self, sentence: Sentence) -> Iterator[Note]:
+        """What became of each match of one of `rows`."""
+        for _, entry, edit in self.attempts(sentence) if self.rows else ():
+            yield entry, FIRED if edit else "the target would not fit the grammar"
+
     def matches(self, sentence: Sentence) -> Iterator[tuple[list[Word], Entry, Edit]]:
         """The words that an entry matches, the entry, and its edit."""
+        return ((words, entry, edit) for words, entry, edit in self.attempts(sentence) if edit)
+
+    def attempts(self, sentence: Sentence) -> Iterator[tuple[list[Word], Entry, Edit | None]]:
         for words in self._spans(sentence):
             first, last = words[0], words[-1]
             text = sentence.text[first.start : last.end].lower()
@@ -68,8 +79,7 @@ class TableRule(Rule):
                     else:
                         target = inflect(entry.target, head.tag)
                         edit = Edit(first.start, last.end, target, entry.relation)
-                    if edit:
-                        yield words, entry, edit
+                    yield words, entry, edit
 
     def _spans(self, sentence: Sentence) -> Iterator[list[Word]]:
         if not self._lemmas and self._longest.keys().isdisjoint(sentence.shared(_keys)):
