@@ -16,6 +16,7 @@ from adventure_allennlp.generation.rules import Rule
 from adventure_allennlp.generation.rules.rule import Note
 from adventure_allennlp.generation.rules.tables import TableRule
 from adventure_allennlp.generation.turns import shuffled, take_turns
+from adventure_allennlp.generation.usage import Setting, Usage
 from adventure_allennlp.knowledge.relation import Relation
 from adventure_allennlp.language import paragraphs
 from adventure_allennlp.language.parsing import parse
@@ -95,9 +96,14 @@ def few_in_all(
 
 
 def analyse(
-    texts: Sequence[str], rules: Sequence[Rule], mode: str, seed: int, select: Selection
+    texts: Sequence[str],
+    rules: Sequence[Rule],
+    mode: str,
+    seed: int,
+    select: Selection,
+    usage: Usage | None = None,
 ) -> dict[str, Analysis]:
-    """The edits that are kept depend on the seed and the text alone, not on what came before."""
+    """The edits depend on the seed, the text and `usage`, which by default is that of `texts`."""
     nothing = ((),) * len(rules), (_NONE,) * len(rules)
     if not rules:
         return {text: Analysis(text, *nothing) for text in texts}
@@ -105,12 +111,15 @@ def analyse(
     longest, too_long = (MAX_LENGTH, _TOO_LONG) if is_paper else (MAX_PARAGRAPH, _LONG_PARAGRAPH)
     analyses = {text: Analysis(text, *nothing, too_long) for text in texts if len(text) > longest}
     texts = [text for text in texts if text not in analyses]
+    usage = usage or Usage(() if is_paper else texts)
     lexicons = [rule for rule in rules if isinstance(rule, TableRule) and rule.rows]
     for text, parts in zip(texts, _parsed(texts, is_paper), strict=True):
         english = [each for each in parts if is_paper or each[1].shared(is_english)]
         if not english:
             analyses[text] = Analysis(text, *nothing, _NOT_ENGLISH if parts else _LONG_SENTENCES)
             continue
+        for _, sentence in english:
+            sentence.shared(Setting).usage = usage
         offers = [partial(_edits, rule, text, english, is_paper) for rule in rules]
         kept = select(offers, random.Random(f"{seed} {text}"))
         relations = [

@@ -3,16 +3,21 @@
 import zlib
 from collections.abc import Sequence
 
-from adventure_allennlp.knowledge import senses
+from adventure_allennlp.generation.usage import usage_of
+from adventure_allennlp.knowledge import everyday, prose, senses
 from adventure_allennlp.knowledge.english import word_class
 from adventure_allennlp.knowledge.everyday import FLEXIBLE_NOUNS, MASS_NOUNS, NEVER_AFTER
 from adventure_allennlp.knowledge.operators import MODIFIERS
 from adventure_allennlp.language.sentence import AUXILIARIES, SUBJECTS, Sentence, Word
+from adventure_allennlp.logic.clauses import is_depicted
 
 PRIVATIVE = MODIFIERS["privative"]
 YOUNG_PEOPLE = word_class("nouns.young_people")
 COMPLETE_VERBS = word_class("verbs.complete")
 
+LIGHT_NOUNS = prose.words("light")
+
+_PLAIN_SENTENCE = 12  # Words.
 _BALLS = word_class("nouns.balls")
 _PATHS = word_class("prepositions.paths")
 _MOTIONLESS = word_class("verbs.motionless")
@@ -20,6 +25,31 @@ _PLAIN_PEOPLE = word_class("nouns.plain_people")
 _PRONOUNS = word_class("pronouns.gendered")
 _ADDITIVE = word_class("adverbs.additive")
 _ARGUMENTS = {"ROOT", "appos", "attr", "conj", "dative", "dobj", "pobj", "poss", *SUBJECTS}
+
+
+def is_scene(sentence: Sentence) -> bool:
+    """Whether it tells of things that one could see, as a caption does, so that scene words fit."""
+    genre = usage_of(sentence).is_of_scenes
+    if genre or not sentence.roots:
+        return bool(genre)
+    if any(word.tag == "MD" for word in sentence.words):
+        return False
+    root = sentence.roots[0]
+    subject = root.child("nsubj", "nsubjpass") or root.child("attr") or root
+    opening = {word.lower for word in sentence.words[:5]}
+    if is_depicted(root) and not opening.isdisjoint(everyday.SCENE_SUBJECTS):
+        return genre is None or sentence.words[0].lower in ("a", "an")
+    if genre is False:
+        return False
+    seen = senses.is_animate(subject.lemma) and subject.text.islower()
+    if is_depicted(root) and (seen or (subject.tag == "PRP" and root.lemma in COMPLETE_VERBS)):
+        return True
+    nouns = [word for word in sentence.words if word.tag.startswith("NN")]
+    return len(sentence.words) <= _PLAIN_SENTENCE and all(map(is_visible, nouns))
+
+
+def is_visible(noun: Word) -> bool:
+    return noun.pos == "n" and (noun.lemma in everyday.SENSES or senses.is_physical(noun.lemma))
 
 
 def free_words(sentence: Sentence) -> dict[Word, tuple[str, ...]]:
@@ -36,6 +66,9 @@ def free_words(sentence: Sentence) -> dict[Word, tuple[str, ...]]:
 
 def _is_ordinary(sentence: Sentence, word: Word) -> bool:
     capitalised = word.i > 0 and word.text != word.lower and not sentence.text.isupper()
+    if word.i == 0 and word.tag == "NN" and word.dep in SUBJECTS and not word.child("amod"):
+        # "Man rides horse" has no name in it, but "Hunter rides a horse" has.
+        capitalised = senses.is_animate(word.lemma) and word.lemma not in everyday.SENSES
     return word.text.isalpha() and not capitalised and sentence.stands_alone(word)
 
 
@@ -55,8 +88,10 @@ def _keys(sentence: Sentence, word: Word) -> tuple[str, ...]:
     noun = word.head if word.dep == "amod" else word.head.child("nsubj")
     if word.dep not in ("amod", "acomp") or noun is None or _in_compound(sentence, word):
         return ()
-    if word.child("prep", "npadvmod"):  # "full of", "six feet tall"
+    if word.child("prep", "npadvmod", "compound"):  # "full of", "six feet tall"
         return ()
+    if word.dep == "acomp" and word.i > word.head.i + 1 and sentence.words[word.i - 1].pos == "n":
+        return ()  # "is dishwasher safe"
     return ("adjective", "animate" if senses.is_animate(noun.lemma) else "inanimate")
 
 
@@ -93,7 +128,8 @@ def _in_compound(sentence: Sentence, first: Word) -> bool:
         second_part = f"{second} {first.head.lemma}"
         if senses.is_compound(first.lower, second_part):
             return True
-    return senses.is_compound(first.lower, second) and not senses.is_a(second, "person.n.01")
+    plain = second in everyday.SENSES and senses.is_a(second, "person.n.01")
+    return senses.is_compound(first.lower, second) and not plain
 
 
 def fits(sentence: Sentence, word: Word, lemma: str) -> bool:

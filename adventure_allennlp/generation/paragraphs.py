@@ -43,6 +43,12 @@ def may_settle(rest: str, sentence: str, hypothesis: str) -> bool:
     return any(len(wanted & _stems(s)) > _SAME_MATTER * len(wanted) for s in _STOP.split(rest))
 
 
+def is_news(phrase: str, text: str) -> bool:
+    """Whether most of a phrase's words are not in a text, so that it is likely no paraphrase."""
+    stems = _stems(phrase)
+    return len(stems) > 1 and 3 * len(stems & _stems(text)) < len(stems)
+
+
 def _stems(text: str) -> set[str]:
     words = _WORD.findall(text.lower())
     return {word.removesuffix("s")[:_STEM] for word in words if word not in STOP_WORDS}

@@ -29,6 +29,7 @@ from adventure_allennlp.generation.parallel import ordered_map
 from adventure_allennlp.generation.rules import Rule
 from adventure_allennlp.generation.rules.rule import Note
 from adventure_allennlp.generation.scratch import Seen, Spool
+from adventure_allennlp.generation.usage import Usage
 from adventure_allennlp.pairs import Label, Pair
 
 _BATCH = 256
@@ -53,8 +54,10 @@ def stream_pairs(
     spool: Spool[Batch] = Spool()
     with closing(spool), closing(Seen()) as seen:
         total, labels = _read_ahead(items, spool, seen)
+        originals = (item for batch in spool if mode != "paper" for _, item in batch)
+        usage = Usage(text for item in originals for text in sentences_of([item]))
         composition = composition_for(mode, frozenset(labels))
-        work = partial(_analysed, rules=rules, mode=mode, seed=seed, select=select)
+        work = partial(_analysed, rules=rules, mode=mode, seed=seed, select=select, usage=usage)
         rng = random.Random(seed)
         done = 0
         left_out: Counter[str] = Counter()
@@ -65,9 +68,9 @@ def stream_pairs(
                     yield from (p for p in pairs if seen.is_new(p.premise, p.hypothesis))
                 else:
                     size = round(alpha * (done + len(batch))) - round(alpha * done)
-                    originals = [item for _, item in batch if isinstance(item, Pair)]
+                    given = [item for _, item in batch if isinstance(item, Pair)]
                     candidates = Candidates(sites, rules, composition, seen.is_new, rng)
-                    drawn = candidates.draw(originals, size).pairs
+                    drawn = candidates.draw(given, size).pairs
                     yield from sorted(drawn, key=lambda pair: pair.line or 0)
                 done += len(batch)
                 bar.update(len(batch))
@@ -105,10 +108,12 @@ def _read_ahead(items: Iterable[Item], spool: Spool[Batch], seen: Seen) -> tuple
 
 
 def _analysed(
-    batch: Batch, rules: Sequence[Rule], mode: str, seed: int, select: Selection
+    batch: Batch, rules: Sequence[Rule], mode: str, seed: int, select: Selection, usage: Usage
 ) -> tuple[Batch, list[Site]]:
     texts = sentences_of(item for _, item in batch)
-    return batch, sites_of(batch, analyse(texts, rules, mode, seed, select), carry=mode != "paper")
+    return batch, sites_of(
+        batch, analyse(texts, rules, mode, seed, select, usage), carry=mode != "paper"
+    )
 
 
 def _has_text(item: Item) -> bool:

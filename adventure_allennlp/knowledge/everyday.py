@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import permutations, product
+from typing import Any
 
 from adventure_allennlp.knowledge.data_files import read_data, split_words, word_set
 
@@ -12,10 +13,6 @@ Table = dict[tuple[str, str], tuple[str, ...]]
 _DATA = read_data("everyday.toml")
 
 
-def _groups(name: str) -> Iterator[tuple[str, str]]:
-    return ((where, group) for where, groups in _DATA[name].items() for group in groups)
-
-
 def _table(links: Iterable[tuple[str, str, str]]) -> Table:
     table = defaultdict(list)
     for where, word, other in dict.fromkeys(links):
@@ -23,35 +20,46 @@ def _table(links: Iterable[tuple[str, str, str]]) -> Table:
     return {key: tuple(others) for key, others in table.items()}
 
 
-def _mutual(name: str) -> Table:
-    return _table(
-        (where, *link)
-        for where, group in _groups(name)
-        for link in permutations(split_words(group), 2)
-    )
+def tables_in(data: dict[str, Any]) -> dict[str, Table]:
+    """A data file's related words, by the name of their link."""
+
+    def groups(name: str) -> Iterator[tuple[str, str]]:
+        return ((where, group) for where, each in data.get(name, {}).items() for group in each)
+
+    def mutual(name: str) -> Table:
+        return _table(
+            (where, *link)
+            for where, group in groups(name)
+            for link in permutations(split_words(group), 2)
+        )
+
+    kinds = [
+        (where, split_words(group)[0], kind)
+        for where, group in groups("kinds")
+        for kind in split_words(group)[1:]
+    ]
+    return {
+        "synonym": mutual("synonyms"),
+        "cohyponym": mutual("cohyponyms"),
+        "antonym": _table(
+            (where, word, other)
+            for where, group in groups("antonyms")
+            for one_side, other_side in permutations(map(split_words, group.split("|")))
+            for word, other in product(one_side, other_side)
+        ),
+        "hyponym": _table(kinds),
+        "hypernym": _table((where, kind, word) for where, word, kind in kinds),
+    }
 
 
-SYNONYMS = _mutual("synonyms")
-COHYPONYMS = _mutual("cohyponyms")
-ANTONYMS = _table(
-    (where, word, other)
-    for where, group in _groups("antonyms")
-    for one_side, other_side in permutations(map(split_words, group.split("|")))
-    for word, other in product(one_side, other_side)
-)
-HYPONYMS = _table(
-    (where, split_words(group)[0], kind)
-    for where, group in _groups("kinds")
-    for kind in split_words(group)[1:]
-)
-HYPERNYMS = _table(
-    (where, kind, word) for (where, word), kinds in HYPONYMS.items() for kind in kinds
-)
+TABLES = tables_in(_DATA)
+SYNONYMS, COHYPONYMS, ANTONYMS, HYPONYMS, HYPERNYMS = TABLES.values()
 
 SENSES = {
     word or sense.partition(".")[0]: sense
     for word, _, sense in (item.rpartition("=") for item in _DATA["senses"].split())
 }
+SCENE_SUBJECTS = word_set(_DATA["scene_subjects"])
 AMBIGUOUS = word_set(_DATA["ambiguous"])
 UNWANTED = word_set(_DATA["unwanted"])
 NEAR_SYNONYMS = tuple(map(word_set, _DATA["near_synonyms"]))

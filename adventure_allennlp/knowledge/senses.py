@@ -3,11 +3,14 @@
 How often a word has each sense comes from the SemCor counts in WordNet, or from `everyday.SENSES`.
 """
 
+import re
 from collections.abc import Iterator
 from functools import cache, lru_cache
 from itertools import islice
 
+import lemminflect
 from more_itertools import ilen
+from spacy.lang.en.stop_words import STOP_WORDS
 from wordfreq import zipf_frequency
 
 from adventure_allennlp.knowledge import everyday
@@ -18,6 +21,7 @@ from adventure_allennlp.knowledge.wordnet import (
     Sense,
     load_wordnet,
     named,
+    sense_at,
     senses_of,
     uses,
 )
@@ -29,6 +33,8 @@ _MIN_DEPTH = 5  # Nearer to WordNet's root lie "object" and "substance".
 # With fewer familiar kinds, they are often near synonyms of the category: a banner is a flag.
 _MIN_KINDS = 8
 _NOT_QUALITIES = word_class("adjectives.not_qualities")
+_INSTANCE = re.compile(r" @i (\d{8}) ")
+_PLACES = {"city": "municipality.n.01", "state": "american_state.n.01", "country": "country.n.02"}
 _CONCRETE = frozenset(
     f"noun.{name}"
     for name in ("animal", "artifact", "food", "object", "person", "plant", "substance")
@@ -97,6 +103,40 @@ def is_only_capitalised(word: str) -> bool:
     """Whether WordNet knows a lower-case word just with a capital, as it does "german"."""
     found = [sense for pos in "nvar" for sense in senses_of(word, pos)]
     return len(word) > 2 and bool(found) and all(word not in sense.words for sense in found)
+
+
+@lru_cache(CACHED_WORDS)
+def is_quality(word: str) -> bool:
+    """Whether a word is mostly an adjective that describes, unlike "solar", which classifies."""
+    found = senses_of(word, "a") if word.islower() and word not in STOP_WORDS else ()
+    if not found or found[0].lexname == "adj.pert" or word not in found[0].words:
+        return False
+    if lemminflect.getAllLemmas(word, "ADJ").get("ADJ", (word,))[0] != word:
+        return False  # "larger"
+    as_adjective = part_of_speech_uses(word, "a")
+    if not as_adjective and (senses_of(word, "n") or word.endswith(("ed", "ing"))):
+        return False
+    return _is_familiar(word) and all(part_of_speech_uses(word, p) <= as_adjective for p in "nvr")
+
+
+def is_common_word(word: str) -> bool:
+    """Whether a word is in ordinary use without a capital."""
+    forms = {word, *(lemma for each in lemminflect.getAllLemmas(word).values() for lemma in each)}
+    in_use = any(form in s.words for form in forms for pos in "nvar" for s in senses_of(form, pos))
+    return in_use or word in STOP_WORDS
+
+
+@lru_cache(CACHED_WORDS)
+def kind_of_place(name: str) -> str | None:
+    """Whether a name is first of all that of a "country", a "city" or a "state"."""
+    for sense in senses_of(name, "n")[:1]:
+        if sense.lexname == "noun.location" and sense.words[0] == name:
+            line = load_wordnet().entry("n", sense.offset)
+            above = {
+                up for at in _INSTANCE.findall(line) for up in _lineage(sense_at("n", int(at)))
+            }
+            return next((kind for kind, top in _PLACES.items() if named(top) in above), None)
+    return None
 
 
 def part_of_speech_uses(word: str, pos: str) -> int:

@@ -54,7 +54,9 @@ def test_labels_follow_the_batch(augmenter, seed):
 def test_draws_are_fresh_and_depend_only_on_batch_and_seed(augmenter):
     first, second = (draw(augmenter, PAIRS[:32], seed) for seed in (1, 2))
     assert len(set(first.pairs) & set(second.pairs)) < 16
-    assert draw(Augmenter(mode=augmenter.mode), PAIRS[:32], 1) == first
+    again = Augmenter(mode=augmenter.mode)
+    again.prepare(PAIRS)
+    assert draw(again, PAIRS[:32], 1) == first
 
 
 @pytest.mark.parametrize(("alpha", "expected"), [(0, {}), (0.5, {E: 15, N: 9, C: 6})])

@@ -166,7 +166,7 @@ def test_a_state_that_the_sentence_settles_is_not_denied(opening, state):
 @pytest.mark.parametrize(
     ("sentence", "pattern"),
     [
-        ("The mother, daughter, and granddaughter are out in the middle of the day.", " are not "),
+        ("The mother, daughter, and granddaughter are sitting in a park.", " are not "),
         ("A man with white tennis shoes and an orange jacket, is sitting in a chair.", " is not "),
         ("A man is singing.\n", r"\w\.\n$"),
     ],

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from adventure_allennlp.generation.edits import Edit, derived
 from adventure_allennlp.knowledge.english import word_class
@@ -28,7 +29,7 @@ def exchanged(sentence: Sentence, row: Entry) -> Iterator[Edit | str]:
     if not mentions:
         return
     heads = [head for _, head in mentions]
-    overlap = any(a[1] > b[0] for (a, _), (b, _) in zip(mentions, mentions[1:], strict=False))
+    overlap = any(a[1] > b[0] for (a, _), (b, _) in pairwise(mentions))
     if overlap or any(head.dep == "compound" for head in heads):
         yield "it was part of a name, a compound or an idiom"
         return

@@ -4,15 +4,28 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from adventure_allennlp.generation.context import (
-    COMPLETE_VERBS,
-    PRIVATIVE,
+    LIGHT_NOUNS,
     YOUNG_PEOPLE,
     free_words,
+    is_scene,
     some,
 )
 from adventure_allennlp.generation.edits import Edit, derived
+from adventure_allennlp.generation.paragraphs import is_news
+from adventure_allennlp.generation.rules.dropping import (
+    IDLE_IN_PROSE,
+    NEEDED,
+    adjective_fact,
+    dropped_adjectives,
+    dropped_brackets,
+    dropped_phrases,
+    is_clear,
+    is_expected,
+)
+from adventure_allennlp.generation.rules.negate import main_verb
 from adventure_allennlp.generation.rules.rule import Rule
-from adventure_allennlp.knowledge import everyday, senses
+from adventure_allennlp.generation.usage import usage_of
+from adventure_allennlp.knowledge import everyday, prose, senses
 from adventure_allennlp.knowledge.english import word_class
 from adventure_allennlp.knowledge.relation import Relation
 from adventure_allennlp.knowledge.wordnet import CACHED_WORDS
@@ -22,46 +35,21 @@ from adventure_allennlp.logic.contexts import Contexts
 from adventure_allennlp.logic.derivation import Fact, project
 from adventure_allennlp.logic.facts import modifier_fact
 
-_NEEDED = PRIVATIVE | word_class("adjectives.needed") | word_class("adjectives.idle")
 _AGE_OR_SEX = word_class("adjectives.age_or_sex")
 _NOT_OF_CHILDREN = word_class("adjectives.not_of_children")
 _SIZES = word_class("adjectives.sizes")
-_SHADES = word_class("adjectives.shades")
-_NEEDS_ADJECTIVE = word_class("nouns.need_adjective")
-_MANNER = word_class("adverbs.manner")
-_PLACES = word_class("prepositions.places")
-_NEEDS_PLACE = word_class("verbs.need_place")
-
-
-def dropped_adjectives(sentence: Sentence) -> dict[Word, Change]:
-    """The adjectives that can go, each with the change that takes it out."""
-    found = {}
-    for word in sentence.shared(free_words):
-        if word.dep != "amod" or word.pos != "a" or word.children or word.lower in _NEEDED:
-            continue
-        if word.head.pos != "n" or word.head.i < word.i or word.head.lemma in _NEEDS_ADJECTIVE:
-            continue
-        if _is_expected(word.lower, word.head):
-            continue
-        following = sentence.words[word.i + 1]
-        # In "dark blue shirt" and "big, red ball" the adjective is tied to what is beside it.
-        if following.pos == "n" and sentence.before(word) not in (",", "and", "or", "very"):
-            previous = sentence.words[word.i - 1]
-            if not (word.i and previous.lower in _SHADES):
-                found[word] = (word.start, following.end, following.text)
-    return found
-
-
-def adjective_fact(adjective: Word) -> Fact:
-    return modifier_fact(adjective.lower, adjective.head.lower, added=False)
-
-
-def _is_expected(adjective: str, noun: Word) -> bool:
-    return noun.lemma in everyday.EXPECTED.get(adjective, ())
+_NEVER_ADDED = NEEDED | IDLE_IN_PROSE | prose.words("never_added")
+_TIMES = prose.words("times")
+_STATES = prose.words("states")
+_ADDED_TO_EACH = 2
+_STEM = 5
+_ARTICLES = ("a", "an", "the")
+_GENDERED = word_class("pronouns.gendered")
+_ARGUMENTS = ("attr", "dobj", "nsubj", "nsubjpass", "pobj")
 
 
 class DropModifier(Rule):
-    """Drops an adjective, an adverb of manner, or a prepositional phrase."""
+    """Drops an adjective, an adverb of manner, an adjunct, a relative clause or an aside."""
 
     name = "drop_modifier"
     family = "modifiers"
@@ -70,33 +58,10 @@ class DropModifier(Rule):
     def edits(self, sentence: Sentence) -> Iterator[Edit]:
         contexts = sentence.shared(Contexts)
         for word, change in sentence.shared(dropped_adjectives).items():
-            yield from derived(change, adjective_fact(word), contexts.of_modifiers(word.head))
-        for word in sentence.words[1:]:
-            if word.lower in _MANNER and not word.children and word.head.pos == "v":
-                last: Word | None = word if word.dep == "advmod" else None
-            else:
-                last = _optional_phrase(sentence, word) if word.dep == "prep" else None
-            if last and sentence.before(word).isalpha():
-                fact = modifier_fact(sentence.phrase(word, last), word.head.lower, added=False)
-                change = sentence.words[word.i - 1].end, last.end, ""
-                yield from derived(change, fact, contexts.of_dropping(word))
-
-
-def _optional_phrase(sentence: Sentence, preposition: Word) -> Word | None:
-    """The last word of a prepositional phrase, if the sentence stands without it."""
-    head, words = preposition.head, preposition.subtree()
-    last = words[-1]
-    if not preposition.child("pobj") or len(words) != last.i - preposition.i + 1 or last.pos != "n":
-        return None
-    if head.dep == "nsubj" and head.i + 1 == preposition.i and preposition.lower in ("in", "with"):
-        following = sentence.words[last.i + 1 : last.i + 2]
-        return last if following and following[0].pos == "v" else None
-    if preposition.lower not in _PLACES or sentence.text[last.end :].strip(". "):
-        return None
-    verb = head.head if head.dep == "dobj" else head
-    if verb.pos != "v" or verb.lemma in _NEEDS_PLACE:
-        return None
-    return last if verb.lemma in COMPLETE_VERBS or verb.child("dobj") else None
+            if is_clear(sentence, word.head, above := contexts.of_modifiers(word.head)):
+                yield from derived(change, adjective_fact(word), above)
+        yield from dropped_phrases(sentence)
+        yield from dropped_brackets(sentence)
 
 
 @lru_cache(CACHED_WORDS)
@@ -126,26 +91,124 @@ def _suits(adjective: str, noun: Word) -> bool:
         return False
     if adjective in _SIZES and noun.lemma in everyday.MASS_NOUNS:
         return False
-    if _is_expected(adjective, noun):
+    if is_expected(adjective, noun):
         return False
     person = senses.is_a(noun.lemma, "person.n.01")
     return person or not senses.is_compound(adjective, noun.lemma)
 
 
+def added_adjectives(sentence: Sentence) -> dict[Word, list[tuple[Change, Fact]]]:
+    """For each noun, adjectives that may or may not be true of it."""
+    if sentence.shared(is_scene):
+        options = {noun: _adjectives_for(noun.lemma) for noun in sentence.shared(_bare_nouns)}
+    else:
+        options = {noun: _in_use_with(sentence, noun) for noun in _open_nouns(sentence)}
+    return {
+        noun: [
+            (_added(sentence, adjective, noun), modifier_fact(adjective, noun.lower, added=True))
+            for adjective in some(adjectives, _ADDED_TO_EACH, sentence)
+            if adjective not in sentence.vocabulary and _suits(adjective, noun)
+        ]
+        for noun, adjectives in options.items()
+    }
+
+
+def _open_nouns(sentence: Sentence) -> Iterator[Word]:
+    """The nouns of prose that an adjective can narrow: no term, idiom or thing already named."""
+    lemmas = [word.lemma for word in sentence.words if word.pos == "n"]
+    for noun in sentence.words:
+        if noun.pos != "n" or noun.lemma in LIGHT_NOUNS or noun.dep not in _ARGUMENTS:
+            continue
+        if (
+            not (noun.text.islower() and sentence.stands_alone(noun))
+            or lemmas.count(noun.lemma) > 1
+        ):
+            continue
+        if noun.child("amod", "compound", "nmod", "appos") or noun.head.child("acomp"):
+            continue
+        previous = sentence.words[noun.i - 1]
+        if not noun.i or previous.pos in ("a", "n") or previous.tag in ("NNP", "HYPH", "VBN"):
+            continue
+        if noun.tag == "NN" and not noun.child("det", "poss") and noun.dep != "dobj":
+            continue
+        if not senses.is_compound(noun.lemma, sentence.after(noun)):
+            yield noun
+
+
+def _in_use_with(sentence: Sentence, noun: Word) -> tuple[str, ...]:
+    stems = {word[:_STEM] for word in sentence.vocabulary}
+    used = usage_of(sentence).adjectives(noun.lower, before_of=sentence.after(noun) == "of")
+    used = [each for each in used if each not in _NEVER_ADDED and not each.endswith(("ed", "ing"))]
+    if sentence.before(noun) == "no" or (not used and sentence.after(noun) == "of"):
+        return ()  # "no problem", "in the company of"
+    return tuple(
+        each for each in used or prose.MODIFIERS.get(noun.lemma, ()) if each[:_STEM] not in stems
+    )
+
+
+def _added_times(sentence: Sentence) -> Iterator[Edit]:
+    """Opens an event with a date, or a duty with a deadline, that the user's text has elsewhere."""
+    verb = sentence.shared(main_verb)
+    subject = verb and verb.child("nsubj", "nsubjpass")
+    if not (verb and subject) or subject.subtree()[0].i or verb.lemma in _STATES:
+        return
+    if verb.finite is verb and verb.tag == "VBD":
+        kind = "past"
+    elif verb.finite.lower in ("shall", "must") and verb.child("dobj"):
+        kind = "duty"
+    else:
+        return
+    first = sentence.words[0]
+    says_when = any(word.lemma in _TIMES or word.tag == "CD" for word in sentence.words)
+    if says_when or not first.text.istitle() or not sentence.stands_alone(first):
+        return
+    above = sentence.shared(Contexts).of_modifiers(verb)
+    if project(Relation.ENTAILING, above) is Relation.ENTAILING:
+        for phrase in some(usage_of(sentence).adjuncts(kind), _ADDED_TO_EACH, sentence):
+            change = first.start, first.end, f"{phrase}, {sentence.phrase(first)}"
+            yield from derived(change, modifier_fact(phrase, verb.lower, added=True), above)
+
+
+def _added_asides(sentence: Sentence) -> Iterator[Edit]:
+    """Says of the subject, between commas, what another sentence of the user's says of it."""
+    verb = sentence.shared(main_verb)
+    subject = verb and verb.child("nsubj", "nsubjpass")
+    if not (verb and subject and subject.tag.startswith("NN")) or verb.finite.i != subject.i + 1:
+        return
+    words = subject.subtree()
+    if words[-1] is not subject or any(w.dep == "det" and w.lower not in _ARTICLES for w in words):
+        return
+    name = " ".join(word.lower for word in words if word.dep != "det")
+    is_party = (name in prose.PARTIES or name in prose.FIRMS) and subject.text.istitle()
+    pronoun = "who" if not is_party and senses.is_a(subject.lemma, "person.n.01") else "which"
+    asides = [
+        f"{pronoun} {predicate}"
+        for predicate in usage_of(sentence).predicates(name)
+        if is_news(predicate, sentence.text)
+    ]
+    is_firm = is_party and _GENDERED.isdisjoint(sentence.vocabulary) and name in prose.FIRMS
+    # An aside is asserted apart from its sentence, so no operator within that bears on it.
+    above = sentence.shared(Contexts).around(verb)
+    for aside in some(asides or (prose.PARTY_ASIDES if is_firm else ()), _ADDED_TO_EACH, sentence):
+        fact = Fact("", aside, Relation.ENTAILING, f"'{aside}' is a remark apart from the rest")
+        yield from derived((subject.end, subject.end, f", {aside},"), fact, above)
+
+
 class AddModifier(Rule):
-    """Gives a noun an adjective that may or may not be true of it."""
+    """Adds an adjective, a date, a deadline or an aside that may or may not be true."""
 
     name = "add_modifier"
     family = "modifiers"
     example = "An owl is resting."
 
     def edits(self, sentence: Sentence) -> Iterator[Edit]:
-        for noun in sentence.shared(_bare_nouns):
-            for adjective in some(_adjectives_for(noun.lemma), 2, sentence):
-                if adjective not in sentence.vocabulary and _suits(adjective, noun):
-                    fact = modifier_fact(adjective, noun.lower, added=True)
-                    above = sentence.shared(Contexts).of_modifiers(noun)
-                    yield from derived(_added(sentence, adjective, noun), fact, above)
+        for noun, additions in sentence.shared(added_adjectives).items():
+            above = sentence.shared(Contexts).of_modifiers(noun) if additions else ()
+            for change, fact in additions if is_clear(sentence, noun, above) else ():
+                yield from derived(change, fact, above)
+        if not sentence.shared(is_scene):
+            yield from _added_times(sentence)
+            yield from _added_asides(sentence)
 
 
 class MoveAdjective(Rule):
@@ -157,7 +220,8 @@ class MoveAdjective(Rule):
 
     def edits(self, sentence: Sentence) -> Iterator[Edit]:
         contexts = sentence.shared(Contexts)
-        for adjective, (start, end, text) in sentence.shared(dropped_adjectives).items():
+        movable = sentence.shared(dropped_adjectives) if sentence.shared(is_scene) else {}
+        for adjective, (start, end, text) in movable.items():
             for noun in sentence.shared(_bare_nouns):
                 if noun.lemma == adjective.head.lemma or noun.head is adjective.head:
                     continue

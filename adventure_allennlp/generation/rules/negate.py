@@ -29,6 +29,10 @@ def negation(sentence: Sentence) -> Edit | None:
     verb = sentence.shared(main_verb)
     if verb is None or not NEGATORS.isdisjoint(sentence.vocabulary):
         return None
+    return negated(sentence, verb)
+
+
+def negated(sentence: Sentence, verb: Word) -> Edit | None:
     word = verb.finite
     finite = word.tag in _DO or word.tag == "MD"
     if finite and (word is not verb or word.lemma == "be" or word.lower == "am"):

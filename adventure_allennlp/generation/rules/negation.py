@@ -4,35 +4,35 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
-from adventure_allennlp.generation.context import free_words
+from adventure_allennlp.generation.context import free_words, is_scene
 from adventure_allennlp.generation.edits import Edit, derived
-from adventure_allennlp.generation.rules.modifiers import adjective_fact, dropped_adjectives
-from adventure_allennlp.generation.rules.negate import main_verb, negation
+from adventure_allennlp.generation.rules.dropping import adjective_fact, dropped_adjectives
+from adventure_allennlp.generation.rules.negate import NEGATORS, main_verb, negated
 from adventure_allennlp.generation.rules.rule import Rule
 from adventure_allennlp.generation.rules.words import Antonym, Cohyponym, Hypernym, Hyponym, Synonym
-from adventure_allennlp.knowledge import senses
+from adventure_allennlp.knowledge import prose, senses
 from adventure_allennlp.knowledge.english import word_class
 from adventure_allennlp.knowledge.relation import Relation
 from adventure_allennlp.language.grammar import inflect
 from adventure_allennlp.language.sentence import Sentence, Word
 from adventure_allennlp.language.splicing import Change, merged
+from adventure_allennlp.logic.clauses import heads_clause
 from adventure_allennlp.logic.contexts import Contexts
 from adventure_allennlp.logic.derivation import Derivation, Fact, chained, derive
 from adventure_allennlp.logic.facts import negation_fact
 
 _VAGUE = word_class("negation.vague")
 _DEGREES = word_class("adverbs.degrees")
+_NEED_NEGATION = prose.words("need_negation")
 _EITHER_OR = word_class("adjectives.either_or")
 
 
 def denial(sentence: Sentence) -> Edit | None:
     """The negation of the main verb, where it contradicts the sentence."""
     verb = sentence.shared(main_verb)
-    if verb is None or not _VAGUE.isdisjoint(sentence.vocabulary) or _is_misread(verb):
+    if verb is None or _is_misread(verb) or not _takes_negation(sentence, verb):
         return None
-    if any(w.dep == "advmod" and w.lower in _DEGREES for w in sentence.words):
-        return None
-    edit, contexts = negation(sentence), sentence.shared(Contexts)
+    edit, contexts = negated(sentence, verb), sentence.shared(Contexts)
     if edit is None:
         return None
     for each in contexts.operators(verb):
@@ -52,6 +52,68 @@ def denial(sentence: Sentence) -> Edit | None:
     if verb.dep == "acl":  # A caption's noun is its subject.
         above = (contexts.phrase(verb.head).quantifier.scope, *contexts.around(verb.head))
     return next(derived(edit[:3], fact, above), None)
+
+
+def _clause_words(verb: Word) -> list[Word]:
+    """The words of a verb's own clause, and of its infinitives, without those of other clauses."""
+    words = [verb]
+    for word in words:
+        words += [c for c in word.children if c.dep == "xcomp" or not heads_clause(c)]
+    return words
+
+
+def _takes_negation(sentence: Sentence, verb: Word) -> bool:
+    """Whether "not" on this verb would read well, and in one way."""
+    own = _clause_words(verb) if verb.dep == "ROOT" else sentence.words
+    # Far down in the predicate, "some" or "other" has no bearing on the verb.
+    near = [w for w in own if w.i < verb.i or verb in (w.head, w.head.head) or verb.dep != "ROOT"]
+    if any(word.lower in NEGATORS for word in own) or any(w.lower in _VAGUE for w in near):
+        return False
+    if any(word.dep == "advmod" and word.lower in _DEGREES for word in own):
+        return False
+    if sentence.shared(is_scene):
+        return NEGATORS.isdisjoint(sentence.vocabulary) and _VAGUE.isdisjoint(sentence.vocabulary)
+    if any(child.dep == "advmod" and child.i == verb.i - 1 for child in verb.children):
+        return verb.finite is not verb  # "usually does not go"
+    # "Does not agree and accepts" denies half of one act.
+    return not any(c.dep == "conj" and c.i <= verb.i + 3 for c in verb.children)
+
+
+def affirmation(sentence: Sentence) -> Iterator[Edit]:
+    """Takes "not" or "never" from the main verb."""
+    verb = sentence.shared(main_verb)
+    negator = verb and verb.child("neg")
+    if not (verb and negator and verb.dep == "ROOT") or negator.full not in ("not", "never"):
+        return
+    finite = verb.finite
+    after = [word for word in sentence.words if word.i > negator.i]
+    if any(word.lemma in _NEED_NEGATION or word.lower in NEGATORS for word in after):
+        return
+    if finite.tag != "MD" and any(word.lower == "any" for word in after):
+        return
+    if finite.full in ("may", "might", "need") or not negator.i or negator.i > verb.i + 1:
+        return
+    if finite.lemma == "do" and finite is not verb:
+        if (finite.i + 1, negator.i + 1) != (negator.i, verb.i) or verb.child("conj"):
+            return
+        change = finite.start, verb.end, inflect(verb.lemma, finite.tag)
+    elif finite.i + 1 == negator.i:
+        whole = finite.full if finite.lower in ("ca", "wo", "sha") else finite.text
+        change = finite.start, negator.end, whole
+    else:
+        change = (
+            negator.start,
+            sentence.words[negator.i + 1].end,
+            sentence.words[negator.i + 1].text,
+        )
+    contexts = sentence.shared(Contexts)
+    place = next((e.place for e in contexts.operators(verb) if negator in e.words), None)
+    if place is None or finite.lower == "ai" or (change[0] < finite.start and finite is not verb):
+        return
+    above = contexts.in_clause(verb, place)
+    fact = negation_fact(sentence.text[change[0] : change[1]], change[2], negator.full)
+    # Only a part may be denied, so both sentences could be false.
+    yield from derived(change, fact._replace(relation=Relation.EXCLUSIVE), above)
 
 
 def _is_kind(contexts: Contexts, word: Word) -> bool:
@@ -106,7 +168,7 @@ def _whole_denials(sentence: Sentence) -> list[_Denial]:
 
 
 class SoundNegate(Rule):
-    """NEGATE, where the result is a contradiction; and "A dog is" to "No dog is"."""
+    """NEGATE, where the result is a contradiction; "A dog is" to "No dog is"; and back."""
 
     name = "negate"
     family = "negation"
@@ -117,6 +179,7 @@ class SoundNegate(Rule):
             yield edit
         for denied in sentence.shared(_whole_denials)[1:]:
             yield denied.edit
+        yield from affirmation(sentence)
 
 
 class _BothNegated(Rule):

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from adventure_allennlp.generation.context import free_words, some
+from adventure_allennlp.generation.context import free_words, is_scene, some
 from adventure_allennlp.generation.edits import Edit, derived
 from adventure_allennlp.generation.rules.negate import main_verb
 from adventure_allennlp.generation.rules.rule import Rule
@@ -31,7 +31,7 @@ class _Subject(NamedTuple):
 
 def _person(sentence: Sentence) -> _Subject | None:
     """The subject, if it is a particular person, or people, of whom the sentence says what is."""
-    verb = sentence.shared(main_verb)
+    verb = sentence.shared(main_verb) if sentence.shared(is_scene) else None
     noun = verb and verb.child("nsubj", "nsubjpass")
     if not (verb and noun and noun in sentence.shared(free_words)):
         return None

@@ -12,12 +12,16 @@ from adventure_allennlp.generation.context import (
     free_words,
     has_pronoun,
     is_listed,
+    is_scene,
+    is_visible,
     some,
 )
 from adventure_allennlp.generation.edits import Edit, derived, replace
+from adventure_allennlp.generation.rules.dropping import is_clear
 from adventure_allennlp.generation.rules.rule import Rule
 from adventure_allennlp.generation.rules.tables import TableRule
-from adventure_allennlp.knowledge import everyday, senses
+from adventure_allennlp.generation.usage import usage_of
+from adventure_allennlp.knowledge import everyday, prose, senses
 from adventure_allennlp.knowledge.english import word_class
 from adventure_allennlp.knowledge.everyday import Table
 from adventure_allennlp.knowledge.lexicon import Entry
@@ -31,6 +35,8 @@ from adventure_allennlp.logic.derivation import Fact
 from adventure_allennlp.logic.facts import word_fact
 
 _OPTIONS_PER_WORD = 4
+# Outside a scene, nothing says which sense a noun has, so a link must hold for nearly all.
+_ANY_SENSE = 0.95
 _OF_CHILDREN = word_class("adjectives.of_children")
 
 
@@ -58,7 +64,9 @@ class WordRule(Rule):
         for word in sentence.shared(free_words):
             for change, fact in self.replacements(sentence, word):
                 yield from derived(change, fact, contexts.of_word(word))
-        for words, entry, edit in self._places.matches(sentence):
+        for words, entry, edit in (
+            self._places.matches(sentence) if sentence.shared(is_scene) else ()
+        ):
             if _is_place(sentence, words, edit.text):
                 fact = Fact(entry.source, entry.target, self.relation, one_scene=self.is_exclusive)
                 yield from derived(edit[:3], fact, contexts.around(words[0]))
@@ -76,11 +84,40 @@ class WordRule(Rule):
                 yield edit[:3], word_fact(word.lemma, lemma, self.relation, word.pos)
 
     def _options(self, sentence: Sentence, word: Word) -> Sequence[str]:
-        related = _related(type(self), word.lemma, sentence.shared(free_words)[word])
+        keys = sentence.shared(free_words)[word]
+        if sentence.shared(is_scene):
+            related = _related(type(self), word.lemma, keys)
+        else:
+            related = self._in_prose(sentence, word, keys[0])
         if not related or not self.applies(sentence, word):
             return ()
         options = some(related, _OPTIONS_PER_WORD, sentence)
         return [lemma for lemma in options if fits(sentence, word, lemma)]
+
+    def _in_prose(self, sentence: Sentence, word: Word, where: str) -> tuple[str, ...]:
+        """Links that hold in any sense. WordNet's must also lead to a word that the text uses."""
+        related = prose.TABLES[self.name].get((where, word.lemma), ())
+        if word.pos == "n" and self.relation is Relation.ENTAILED and not word.children[1:]:
+            words = usage_of(sentence).words
+            related += tuple(
+                other
+                for other in senses.hypernyms(word.lemma)
+                if other != "person" and (other in words or f"{other}s" in words)
+                if (senses.linked_share(word.lemma, other, "n") or 0) >= _ANY_SENSE
+            )
+        return related if related and self._is_free_in_prose(sentence, word) else ()
+
+    def _is_free_in_prose(self, sentence: Sentence, word: Word) -> bool:
+        if word.dep == "amod" and usage_of(sentence).is_term(word.lower, word.head.lower):
+            return False
+        if self.relation is Relation.EQUIVALENT:
+            return not (word.dep == "amod" and sentence.words[word.i - 1].pos == "r")
+        # A name or a definition settles the kind: "the temple, Todaiji", "Birds are animals".
+        settled = word.pos == "n" and (
+            word.child("appos", "amod") or word.dep in ("attr", "appos") or word.head.lemma == "be"
+        )
+        above = sentence.shared(Contexts).of_word(word)
+        return not (settled or is_listed(word)) and is_clear(sentence, word, above)
 
     @staticmethod
     def from_wordnet(lemma: str, where: str) -> Iterable[str]:
@@ -104,7 +141,9 @@ def _is_place(sentence: Sentence, words: list[Word], new: str) -> bool:
         return False  # "under five pounds"
     if sentence.after(words[-1])[:1].isdigit():
         return False
-    if words[-1].child("pobj"):
+    if noun := words[-1].child("pobj"):
+        if noun.pos == "n" and not (is_visible(noun) or noun.child("det", "poss")):
+            return False  # "under warranty"
         return not new.endswith(("doors", "hill", "stairs", "ly"))
     return " " not in new and len(words) == 1 and words[0].dep == "advmod"
 
