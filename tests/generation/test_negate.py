@@ -32,10 +32,7 @@ def test_negation(rewrites, mode, sentence, expected):
 @pytest.mark.parametrize(
     "sentence",
     [
-        "The gate is not open.",
-        "The gate isn't open.",
         "Nobody is singing.",
-        "The boy never sings.",
         "Is the shop open?",
         "Is the shop open",
         "A red ball.",
@@ -43,6 +40,24 @@ def test_negation(rewrites, mode, sentence, expected):
 )
 def test_no_negation(mode, sentence):
     assert Augmenter(["negate"], mode=mode)(sentence) == []
+
+
+@pytest.mark.parametrize(
+    ("sentence", "expected"),
+    [
+        ("The gate is not open.", "The gate is open."),
+        ("The gate isn't open.", "The gate is open."),
+        ("The boy never sings.", "The boy sings."),
+        ("The goat didn't eat hay.", "The goat ate hay."),
+        ("The crew won't rest.", "The crew will rest."),
+        ("The goat did not eat any hay.", None),
+        ("The shop did not open until noon.", None),
+    ],
+)
+def test_only_sound_mode_takes_a_negation_away(rewrites, sentence, expected):
+    assert Augmenter(["negate"], mode="paper")(sentence) == []
+    wanted = {expected: Label.CONTRADICTION} if expected else {}
+    assert rewrites(Augmenter(["negate"]), sentence) == wanted
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-"""The sound rule that puts another name or party, from the user's own text, in a subject's place."""
+"""The sound rule that gives a sentence another subject: a name or party from the user's text."""
 
 from collections.abc import Iterator
 
