@@ -7,11 +7,13 @@ from typing import Any
 import torch
 
 from adventure_allennlp.generation.augmenter import Augmenter
-from adventure_allennlp.generation.balancing import SEQ2SEQ
+from adventure_allennlp.generation.balancing import SEQ2SEQ, Draw
 from adventure_allennlp.pairs import Label, Pair
+from adventure_allennlp.training.contextual_policy import Choice, ContextualPolicy
 from adventure_allennlp.training.generator import Generator, Writing
 from adventure_allennlp.training.reinforce import Feedback, Reinforce
-from adventure_allennlp.training.rule_policy import RulePolicy
+from adventure_allennlp.training.rule_policy import RulePolicy, TrainingPolicy
+from adventure_allennlp.training.screening import Screen
 
 
 @dataclass
@@ -22,6 +24,7 @@ class Move:
     generated: list[Pair]
     sources: list[str]
     writings: dict[Label, Writing]
+    choice: Choice | None = None
 
 
 @dataclass
@@ -30,8 +33,9 @@ class Adversary:
     labels: frozenset[Label]
     generators: dict[Label, Generator]
     reinforce: Reinforce | None
-    policy: RulePolicy | None
+    policy: TrainingPolicy | None
     generator_share: float | None
+    screen: Screen | None = None
 
     @property
     def sources(self) -> list[str]:
@@ -41,13 +45,18 @@ class Adversary:
         """Draw a balanced set of pairs. Generators decode only the places that fall to them."""
         if not self.sources:
             return Move(originals, [], [], {})
-        draw = self.augmenter.draw(
-            originals,
-            rng,
-            labels=self.labels,
-            writers=tuple(self.generators),
-            weights=self._weights(),
-        )
+        choice = None
+        if isinstance(self.policy, ContextualPolicy):
+            requests = self._draw(originals, rng).requests if self.generators else []
+            size = round(self.augmenter.alpha * len(originals)) - len(requests)
+            choice = self.policy.choose(
+                self.augmenter, originals, self.labels, size, rng, self.screen
+            )
+            source_of = {rule.name: rule.source for rule in self.augmenter.rules}
+            pairs = [candidate.pair for candidate in choice.kept]
+            draw = Draw(pairs, [source_of[candidate.rule] for candidate in choice.kept], requests)
+        else:
+            draw = self._draw(originals, rng)
         writings = {
             label: generator.write(requests)
             for label, generator in self.generators.items()
@@ -55,14 +64,16 @@ class Adversary:
         }
         written = [pair for writing in writings.values() for pair in writing.pairs if pair]
         sources = [*draw.sources, *[SEQ2SEQ] * len(written)]
-        return Move(originals, [*draw.pairs, *written], sources, writings)
+        return Move(originals, [*draw.pairs, *written], sources, writings, choice)
 
     def learn(self, move: Move, losses: torch.Tensor) -> dict[Label, list[float]]:
         """Takes the discriminator's loss on each pair of the move, and returns the rewards."""
         ruled = len(move.sources) - move.sources.count(SEQ2SEQ)
         start = len(move.originals) + ruled
-        if self.policy:
-            rule_losses = losses[len(move.originals) : start]
+        rule_losses = losses[len(move.originals) : start]
+        if isinstance(self.policy, ContextualPolicy) and move.choice:
+            self.policy.update(move.choice, rule_losses)
+        elif isinstance(self.policy, RulePolicy):
             self.policy.update(move.generated[:ruled], move.sources[:ruled], rule_losses)
         if not self.reinforce:
             return {}
@@ -86,7 +97,16 @@ class Adversary:
         for name, part in self._parts().items():
             part.load_state_dict(state[name])
 
-    def _parts(self) -> dict[str, Generator | Reinforce | RulePolicy]:
+    def _draw(self, originals: list[Pair], rng: random.Random) -> Draw:
+        return self.augmenter.draw(
+            originals,
+            rng,
+            labels=self.labels,
+            writers=tuple(self.generators),
+            weights=self._weights(),
+        )
+
+    def _parts(self) -> dict[str, Generator | Reinforce | TrainingPolicy]:
         parts = {"reinforce": self.reinforce, "policy": self.policy}
         generators = {generator.name: generator for generator in self.generators.values()}
         return {**generators, **{name: part for name, part in parts.items() if part}}
@@ -95,7 +115,8 @@ class Adversary:
         rules = self.augmenter.sources
         if not rules or not (self.policy or self.generator_share):
             return None
-        weights = self.policy.shares() if self.policy else dict.fromkeys(rules, 1 / len(rules))
+        even = dict.fromkeys(rules, 1 / len(rules))
+        weights = self.policy.shares() if isinstance(self.policy, RulePolicy) else even
         # The policy never weighs the generators: wrong labels are hard, so they would always win.
         share = self.generator_share or 1 / (len(rules) + 1)
         return {**weights, SEQ2SEQ: share / (1 - share)}

@@ -3,6 +3,7 @@
 import logging
 import random
 from collections import deque
+from functools import partial
 from pathlib import Path
 from typing import Any, Dict, Optional
 
@@ -23,7 +24,8 @@ from adventure_allennlp.training.epoch_log import EpochLog
 from adventure_allennlp.training.generator import Generator
 from adventure_allennlp.training.generator_vocabulary import GeneratorVocabulary
 from adventure_allennlp.training.reinforce import Reinforce
-from adventure_allennlp.training.rule_policy import RulePolicy
+from adventure_allennlp.training.rule_policy import TrainingPolicy
+from adventure_allennlp.training.screening import screen_with
 from adventure_allennlp.training.workers import worker_and_count
 
 logger = logging.getLogger(__name__)
@@ -51,7 +53,7 @@ class AdventureCallback(TrainerCallback):
         pretrained_file: Optional[str] = None,
         generator_share: Optional[float] = None,
         reinforce: Optional[Reinforce] = None,
-        rule_policy: Optional[Lazy[RulePolicy]] = None,
+        rule_policy: Optional[Lazy[TrainingPolicy]] = None,
     ) -> None:
         super().__init__(serialization_dir)
         self._generator_options = {k: v for k, v in (generators or {}).items() if v is not None}
@@ -195,8 +197,9 @@ class AdventureCallback(TrainerCallback):
         policy = None
         if self._rule_policy is not None:
             policy = self._rule_policy.construct(sources=list(augmenter.sources), device=device)
+        screen = partial(screen_with, trainer.model, trainer.data_loader.reader, device)
         return Adversary(
-            augmenter, labels, generators, self._reinforce, policy, self._generator_share
+            augmenter, labels, generators, self._reinforce, policy, self._generator_share, screen
         )
 
     def _generate(self, originals: list[Pair], epoch: int, rng: random.Random) -> list[Pair]:

@@ -5,6 +5,8 @@ from collections.abc import Mapping, Sequence
 
 from adventure_allennlp.pairs import Label, Pair
 from adventure_allennlp.training.adversary import Adversary, Move
+from adventure_allennlp.training.contextual_policy import ContextualPolicy
+from adventure_allennlp.training.rule_policy import RulePolicy
 from adventure_allennlp.training.workers import summed_counts
 
 _SAMPLE_SIZE = 300
@@ -28,6 +30,9 @@ class EpochLog:
         for label, earned in rewards.items():
             self._add("reward", earned)
             self._add(f"reward_{label}", earned)
+        if move.choice:
+            self._sums["screened_pairs"] += len(move.choice.verdicts)
+            self._sums["screened_wrong"] += sum(v.is_wrong for v in move.choice.verdicts.values())
         for writing in move.writings.values():
             self._sums["dropped_seq2seq"] += writing.pairs.count(None)
 
@@ -49,7 +54,9 @@ class EpochLog:
             metrics["dropped_seq2seq"] = sums["dropped_seq2seq"]
             if adversary.reinforce:
                 means += ["reward", *(f"reward_{label}" for label in adversary.generators)]
-        if adversary.policy:
+        if isinstance(adversary.policy, ContextualPolicy) and adversary.policy.screens:
+            metrics |= {name: sums[name] for name in ("screened_pairs", "screened_wrong")}
+        if isinstance(adversary.policy, RulePolicy):
             metrics |= {f"share_{s}": share for s, share in adversary.policy.shares().items()}
         return metrics | {name: sums[name] / max(sums[name, "count"], 1) for name in means}
 

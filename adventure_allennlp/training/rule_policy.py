@@ -4,18 +4,31 @@ from collections.abc import Sequence
 from typing import Any
 
 import torch
-from allennlp.common import FromParams
+from allennlp.common import Registrable
 
 from adventure_allennlp.errors import InputError
 from adventure_allennlp.pairs import Pair
 from adventure_allennlp.training.workers import summed
 
 
-class RulePolicy(FromParams):
+class TrainingPolicy(Registrable):
+    """What the callback's `rule_policy` names."""
+
+    default_implementation = "by_source"
+
+    def state_dict(self) -> dict[str, Any]:
+        raise NotImplementedError
+
+    def load_state_dict(self, state: dict[str, Any]) -> None:
+        raise NotImplementedError
+
+
+@TrainingPolicy.register("by_source")
+class RulePolicy(TrainingPolicy):
     """A softmax over rule sources, trained by REINFORCE on the discriminator's capped loss.
 
     Each source keeps at least `floor` times an equal share. Preferences fade by `decay` a step, so
-    a rule that has been learned gives its quota back.
+    a rule that has been learned gives its quota back. Registered as `by_source`.
     """
 
     def __init__(

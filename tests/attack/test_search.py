@@ -1,0 +1,166 @@
+from collections import Counter
+from itertools import chain
+from threading import Event
+
+import pytest
+
+from adventure_allennlp.attack.candidates import Proposer
+from adventure_allennlp.attack.search import Search
+from adventure_allennlp.classifiers import load_classifier
+from adventure_allennlp.errors import InputError
+from adventure_allennlp.generation.analysis import analyse, every_edit
+from adventure_allennlp.generation.augmenter import Augmenter
+from adventure_allennlp.generation.edits import Edit
+from adventure_allennlp.generation.rules import Rule
+from adventure_allennlp.knowledge.relation import Relation
+from adventure_allennlp.pairs import Label, Pair, read_pairs
+
+E, N, C = Label.ENTAILMENT, Label.NEUTRAL, Label.CONTRADICTION
+SENTENCE = "A boy is throwing a ball in a park."
+DEMO = list(read_pairs("fixtures/demo/dev.jsonl"))
+
+
+def searched(function, items, rules=None, **options):
+    search = Search(load_classifier(function), rules or Augmenter().rules, **options)
+    search.run(items)
+    return search
+
+
+def failures(search):
+    return [failure for target in search.targets for failure in target.failures.values()]
+
+
+@pytest.fixture
+def rules(swap):
+    return [
+        swap("child", "boy", "child", Relation.ENTAILED),
+        swap("toy", "ball", "toy", Relation.ENTAILED),
+        swap("place", "park", "place", Relation.ENTAILED),
+    ]
+
+
+def fooled_by(*words):
+    """Right about these rules, unless the hypothesis has all of `words`."""
+
+    def decide(premise, hypothesis):
+        if all(word in hypothesis and word not in premise for word in words):
+            return C
+        lost = any(word in hypothesis and word not in premise for word in ("boy", "ball", "park"))
+        return N if lost else E
+
+    return decide
+
+
+@pytest.mark.parametrize("budget", [1, 2, 7, 20])
+def test_the_budget_holds_and_no_pair_is_asked_twice(model, budget):
+    function = model(lambda premise, hypothesis: E)
+    search = searched(function, DEMO + DEMO[:3], budget=budget)
+    asked = list(chain(*function.asked))
+    assert len(asked) == len(set(asked)) == search.examiner.queries
+    assert min(target.queries_left for target in search.targets) == 0
+    assert len(asked) <= sum(budget - target.queries_left for target in search.targets)
+    assert len(function.asked) < len(asked) / 5
+    wrong = [target for target in search.targets if target.already_wrong]
+    assert [target.item.label != E for target in search.targets].count(True) == len(wrong)
+    assert not any(target.tried for target in wrong)
+
+
+def test_failures_are_wrong_distinct_and_one_a_rule(model):
+    search = searched(model(lambda premise, hypothesis: E), DEMO)
+    pairs = [failure.pair for failure in failures(search)]
+    assert len(pairs) > 30
+    assert {pair.label for pair in pairs} == {N, C}
+    assert {pair.extras["predicted"] for pair in pairs} == {E}
+    assert len(set(pairs)) == len(pairs)
+    assert max(Counter((pair.line, pair.rule) for pair in pairs).values()) == 1
+    assert all(pair.steps for pair in pairs)
+
+
+@pytest.mark.parametrize("words", [("toy",), ("child", "toy"), ("child", "toy", "place")])
+@pytest.mark.parametrize("seed", range(4))
+def test_a_failure_has_the_fewest_edits_that_fail(model, rules, words, seed):
+    search = searched(model(fooled_by(*words)), [SENTENCE], rules, budget=200, seed=seed)
+    found = failures(search)
+    assert found
+    for failure in found:
+        assert sorted(failure.rules) == sorted(words)
+        assert (failure.pair.premise, failure.pair.label) == (SENTENCE, E)
+        assert [step.new for step in failure.pair.steps] == list(failure.rules)
+
+
+def chains(rules, item):
+    """Every pair of two edits, with its label."""
+    proposer = Proposer(rules, [E, N, C])
+
+    def analysed(texts):
+        return analyse(list(texts), rules, "sound", 0, every_edit)
+
+    texts = [item] if isinstance(item, str) else [item.premise, item.hypothesis]
+    return {
+        longer.texts: longer.pair.label
+        for single in proposer.singles(item, analysed(texts))
+        for longer in proposer.longer(single, analysed(single.texts))
+    }
+
+
+def test_a_later_edit_is_projected_in_the_sentence_as_it_then_stands(swap):
+    class No(Rule):
+        name = "no"
+
+        def edits(self, sentence):
+            return [Edit(0, 3, "no", Relation.EXCLUSIVE)] if sentence.text[:3] == "The" else []
+
+    rules = [No(), swap("toy", "ball", "toy", Relation.ENTAILED)]
+    found = chains(rules, "The boy threw a ball.")
+    assert found["The boy threw a ball.", "No boy threw a toy."] == C
+    # A toy need not be a ball, though the same edit weakened the sentence before "no" came in.
+    assert found.get(("The boy threw a toy.", "No boy threw a ball.")) is None
+
+
+def test_edits_that_pull_both_ways_or_pile_up_give_no_pair(swap):
+    rules = [
+        swap("child", "boy", "child", Relation.ENTAILED),
+        swap("person", "child", "person", Relation.ENTAILED),
+        swap("football", "ball", "football", Relation.ENTAILING),
+    ]
+    found = chains(rules, "A boy threw a ball.")
+    assert found["A boy threw a football.", "A child threw a ball."] == E
+    assert ("A boy threw a ball.", "A child threw a football.") not in found
+    assert not any("person" in text for texts in found for text in texts)
+
+
+@pytest.mark.parametrize(("right", "used"), [(0.9, True), (0.4, False)])
+def test_a_gold_label_is_used_only_if_the_model_firmly_agrees(rules, right, used):
+    original = Pair("A kid is playing catch.", "A boy threw a ball.", E)
+
+    def score(pairs):
+        rest = (1 - right) / 2
+        return [
+            {E: right, N: rest, C: rest}
+            if hypothesis == original.hypothesis
+            else {E: 0, N: 0, C: 1}
+            for _, hypothesis in pairs
+        ]
+
+    examiner = searched(score, [original], rules[:1]).examiner
+    assert examiner.has_asked((original.premise, "A child threw a ball.")) == used
+
+
+def test_a_two_class_model_is_not_blamed_for_a_class_that_it_lacks():
+    search = searched(lambda pairs: [{E: 0.1, "not_entailment": 0.9}] * len(pairs), DEMO)
+    assert {failure.pair.label for failure in failures(search)} == {E}
+
+
+def test_a_model_that_hangs_times_out_and_the_findings_stay(model):
+    function, release = model(lambda premise, hypothesis: E), Event()
+
+    def hanging(pairs):
+        if len(function.asked) == 3:
+            release.wait()
+        return function(pairs)
+
+    search = Search(load_classifier(hanging), Augmenter().rules, timeout=2)
+    with pytest.raises(InputError, match="timed out"):
+        search.run(DEMO)
+    release.set()
+    assert failures(search)
