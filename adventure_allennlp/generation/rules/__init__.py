@@ -7,6 +7,7 @@ from adventure_allennlp.errors import InputError
 from adventure_allennlp.files import StrPath
 from adventure_allennlp.generation.rules import (
     amounts,
+    asides,
     comparison,
     connectives,
     embedding,
@@ -18,6 +19,7 @@ from adventure_allennlp.generation.rules import (
     passive,
     quantifiers,
     swapping,
+    times,
     unsettled,
     words,
 )
@@ -61,7 +63,7 @@ _BUILT_IN: dict[str, dict[str, Callable[[], Rule]]] = {
             *(modals.Modal, quantifiers.Quantifier, quantifiers.Only),
             *(embedding.Embed, embedding.Wrap, extracting.Extract, extracting.FalseSubject),
             *(connectives.DropConjunct, connectives.Connective),
-            *(comparison.Comparative, comparison.BeforeAfter),
+            *(comparison.Comparative, comparison.BeforeAfter, asides.DropAside, times.Time),
         )
     },
 }

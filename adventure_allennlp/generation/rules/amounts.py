@@ -33,7 +33,8 @@ class _QuantityRule(Rule):
 
 
 def _variants(sentence: Sentence, quantity: Quantity, words: list[Word]) -> Iterator[Edit]:
-    text, above = sentence.text, sentence.shared(Contexts).of_quantity(words)
+    ranked = [words[-1].head] if quantity.kind is Kind.RANK else []  # "the top two sellers"
+    text, above = sentence.text, sentence.shared(Contexts).of_quantity([*words, *ranked])
     if project(Relation.EQUIVALENT, above) is None:
         return
     old = text[quantity.start : quantity.end]

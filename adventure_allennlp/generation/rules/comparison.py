@@ -7,6 +7,7 @@ from adventure_allennlp.generation.edits import Edit, derived
 from adventure_allennlp.generation.rules.phrases import (
     NEGATORS,
     agreeing,
+    is_agent,
     is_asserted,
     rewritten,
     statement_of,
@@ -31,8 +32,9 @@ _DEGREES = constructions.series("comparison.degrees")
 _TIME_DEGREES = constructions.series("comparison.time_degrees")
 _TIME_SYNONYMS = constructions.mapping("comparison.time_synonyms")
 _NOT_OF_TIME = constructions.words("comparison.not_of_time")
+_STAND_INS = constructions.words("comparison.stand_ins")
 _OTHER_TIME = {"before": "after", "after": "before"}
-_TIMES = ("event.n.01", "time_period.n.01")
+_TIMES = ("event.n.01", "time_period.n.01", "gathering.n.01")
 
 
 def _scaled(word: Word, opposite: str, degrees: list[str], above: Context) -> Iterator[Edit]:
@@ -41,7 +43,7 @@ def _scaled(word: Word, opposite: str, degrees: list[str], above: Context) -> It
     for text in (opposite, *(f"{degree} {opposite}" for degree in degrees)):
         fact = Fact(word.lower, text, Relation.EXCLUSIVE, reason, one_scene=True)
         yield from derived((word.start, word.end, text), fact, above)
-    for degree in degrees:
+    for degree in degrees if all(each.is_upward for each in above) else ():
         fact = modifier_fact(degree, word.lower, added=True)
         yield from derived((word.start, word.end, f"{degree} {word.lower}"), fact, above)
 
@@ -100,7 +102,10 @@ def _compared(sentence: Sentence, word: Word, than: Word, above: Context) -> Ite
     contexts, verb = sentence.shared(Contexts), found.verb
     if any(contexts.phrase(each.noun).kind in ("word", "free_choice") for each in (left, right)):
         return
-    if right.noun.lower in ("one", "ones", "others") or not sentence.stands_alone(verb):
+    stands_in = right.noun.lower in _STAND_INS or (
+        right.noun.tag == "PRP" and not is_agent(right.noun)
+    )
+    if stands_in or not sentence.stands_alone(verb):
         return
     be = verb.start, verb.end, agreeing("be", right.noun, past=verb.tag == "VBD")
     changes = left.becomes(right.as_subject), right.becomes(left.as_object), be

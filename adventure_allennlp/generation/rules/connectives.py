@@ -138,7 +138,12 @@ class DropConjunct(Rule):
                 relation, reason = Relation.ENTAILED, f"'and {gone}' says more"
                 if found.is_choice:
                     relation, reason = Relation.ENTAILING, f"'or {gone}' allows for more"
-                yield from derived(change, Fact(gone, "", relation, reason), found.above)
+                edits = list(derived(change, Fact(gone, "", relation, reason), found.above))
+                # Two verbs side by side, as in "copy or reproduce", often say one thing.
+                doublet = found.is_of_verbs and len(words) == 1
+                for edit in edits:
+                    follows = edit.relation is Relation.ENTAILED
+                    yield from forwards([edit]) if doublet and follows else [edit]
 
 
 def _dropped(sentence: Sentence, found: _List) -> tuple[Change, list[Word]] | None:

@@ -9,6 +9,7 @@ from adventure_allennlp.generation.rules.phrases import (
     ACTIONS,
     NEGATIVE_POLARITY,
     Statement,
+    can_follow,
     filled,
     forwards,
     is_agent,
@@ -27,6 +28,7 @@ from adventure_allennlp.logic.contexts import Contexts
 from adventure_allennlp.logic.derivation import Context, Fact
 from adventure_allennlp.logic.embedding import relation_to_clause
 
+_DEEDS = ACTIONS - constructions.words("verbs.slippery")
 _LONGEST_WRAPPED = 25
 _IMPLIES = {
     Relation.EQUIVALENT: "'{}' says just that what follows is so",
@@ -75,7 +77,7 @@ class Embed(Rule):
     def edits(self, sentence: Sentence) -> Iterator[Edit]:
         for found in sentence.shared(statements):
             verb = found.verb
-            if verb.lemma not in ACTIONS or verb.child("ccomp", "auxpass") or is_idiom(verb):
+            if verb.lemma not in _DEEDS or verb.child("ccomp", "auxpass") or is_idiom(verb):
                 continue
             if is_agent(found.subject) and is_asserted(sentence, verb):
                 yield from _embedded(sentence, found)
@@ -127,6 +129,8 @@ class Wrap(Rule):
         if found[0].subject.subtree()[0] is not first or found[0].is_denied or verb.child("ccomp"):
             return
         if not first.text[0].isupper() or found[0].subject.lower in ("i", "you", "it", "that"):
+            return
+        if not can_follow(sentence, first):
             return
         above, opening = sentence.shared(Contexts).around(verb), sentence.phrase(first)
         denied = sentence.shared(denial)

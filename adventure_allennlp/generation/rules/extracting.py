@@ -37,6 +37,7 @@ _DOUBTFUL, _FACTIVE, _INFINITIVES, _CONCESSIVE, _TEMPORAL, _CONDITIONAL, _LEANIN
 )
 _BACK_REFERENCES = word_class("pronouns.back_references")
 _RELATIVES = word_class("parsing.relative_pronouns")
+_OPEN_CLAUSES = ("WDT", "WP", "WP$", "WRB")
 _FEWEST_WORDS = 3
 # A part never says all that its sentence does.
 _OF_A_PART = {
@@ -114,6 +115,14 @@ def _joined(sentence: Sentence, found: Statement) -> Iterator[Edit]:
     others = [c for c in verb.children if c.dep == "conj" and c.child("nsubj", "nsubjpass", "expl")]
     if not (others or verb.dep == "conj") or verb.child("ccomp") or verb.head.child("advcl"):
         return
+    first, second = (verb, others[0]) if others else (verb.head, verb)
+    opening = second.subtree()[0]
+    link = [word.lower for word in sentence.words[max(opening.i - 2, 0) : opening.i]]
+    if link[:1] not in ([","], [";"]) or second.child("mark"):
+        return
+    # The second may belong to a relative clause or a condition, whatever the parse says.
+    if any(w.tag in _OPEN_CLAUSES or w.dep == "mark" for w in sentence.words[first.i : second.i]):
+        return
     if text := _clause_text(sentence, verb, *others):
         above = sentence.shared(Contexts).in_clause(verb, -1)
         yield from _alone(sentence, text, above, may_be_open=False)
@@ -148,11 +157,15 @@ def _adverbial(sentence: Sentence, found: Statement, clause: Word) -> Iterator[E
     if supposed and (found.finite.full in ("would", "could") or "even" in sentence.vocabulary):
         return  # "If it had rained" says that it did not.
     text = _clause_text(sentence, clause)
-    stands = NEGATIVE_POLARITY.isdisjoint(word.lower for word in clause.subtree())
+    stands = not clause.child("conj") and NEGATIVE_POLARITY.isdisjoint(
+        word.lower for word in clause.subtree()
+    )
     if text and stands and (told or clause.finite.tag != "MD"):
         yield from _alone(sentence, text, contexts.around(clause), may_be_open=supposed)
     if verb.child("conj") or (supposed and found.finite.tag != "MD"):
         return
+    if supposed and "such" in sentence.vocabulary:
+        return  # It points back to the condition.
     if text := _clause_text(sentence, verb, clause):
         edits = _alone(sentence, text, contexts.in_clause(verb, 0), may_be_open=supposed)
         yield from forwards(edits) if supposed else edits

@@ -7,12 +7,12 @@ from adventure_allennlp.generation.edits import Edit, derived
 from adventure_allennlp.generation.rules.phrases import (
     ACTIONS,
     NEGATIVE_POLARITY,
+    NEGATORS,
     STATES,
     agreeing,
     filled,
     forwards,
     is_agent,
-    is_asserted,
     is_party,
     one_of,
     rewritten,
@@ -23,12 +23,13 @@ from adventure_allennlp.knowledge import constructions
 from adventure_allennlp.knowledge.operators import MODALS
 from adventure_allennlp.knowledge.relation import Relation
 from adventure_allennlp.language.grammar import inflect
-from adventure_allennlp.language.sentence import Sentence, Word
+from adventure_allennlp.language.sentence import FINITE, Sentence, Word
 from adventure_allennlp.logic.clauses import is_lawlike
 from adventure_allennlp.logic.contexts import Contexts
-from adventure_allennlp.logic.derivation import Fact
+from adventure_allennlp.logic.derivation import Context, Fact
 from adventure_allennlp.logic.embedding import relation_to_clause
 from adventure_allennlp.logic.quantifiers import modal_relation
+from adventure_allennlp.logic.scope import conjuncts
 
 _READINGS = {
     sense: constructions.mapping(f"modal_readings.{sense}")
@@ -38,17 +39,24 @@ _READINGS["passive_duty"] = _READINGS["duty"]
 _PHRASINGS = {sense: constructions.table(f"modals.{sense}") for sense in _READINGS}
 _MOVES = constructions.table("modal_moves")
 _LEGAL_CUES = constructions.words("subjects.legal_cues")
+_UNDERTAKINGS = constructions.words("verbs.undertakings")
+_NECESSITIES = constructions.words("verbs.necessities")
+_CONDITIONAL = constructions.words("extracting.conditional")
+_LASTING = constructions.words("verbs.lasting")
+_EXCLUSIVES = constructions.words("quantifiers.exclusives")
 _FOCUSING = constructions.words("quantifiers.focusing")
 
 
 class _Modal(NamedTuple):
     word: Word
-    last: Word  # Its "not", or itself.
+    last: Word  # Its "not" or "to", or itself.
+    name: str
     subject: Word
+    verb: Word
 
     @property
-    def name(self) -> str:
-        return self.word.full if self.last is self.word else f"{self.word.full} not"
+    def clause(self) -> Word:
+        return self.word.head if self.word.dep == "aux" else self.word
 
 
 def _modal(sentence: Sentence, word: Word) -> _Modal | None:
@@ -64,29 +72,55 @@ def _modal(sentence: Sentence, word: Word) -> _Modal | None:
         return None
     if sentence.after(last) == "," and sentence.after(sentence.words[last.i + 1]) in ("and", "nor"):
         return None  # "shall not, and shall cause its staff not to,"
-    return _Modal(word, last, subject)
+    return _Modal(word, last, word.full if last is word else f"{word.full} not", subject, verb)
+
+
+def _undertaking(sentence: Sentence, word: Word) -> _Modal | None:
+    """Reads "agrees to" as "shall", and "agrees not to" as "shall not"."""
+    subject, verb = word.child("nsubj"), word.child("xcomp")
+    if not (subject and verb and is_agent(subject)) or sentence.words[word.i - 1].pos == "r":
+        return None
+    between = sentence.words[word.i + 1 : verb.finite.i + 1]
+    name = {("to",): "shall", ("not", "to"): "shall not"}.get(tuple(w.lower for w in between))
+    if name is None or word.child("conj") or _LEGAL_CUES.isdisjoint(sentence.vocabulary):
+        return None
+    return _Modal(word, between[-1], name, subject, verb) if verb.lemma not in STATES else None
+
+
+def _necessity(sentence: Sentence, word: Word) -> _Modal | None:
+    """Reads "has to" and "needs to" as "must"."""
+    subject, verb = word.child("nsubj"), word.child("xcomp")
+    if not (subject and verb) or sentence.after(word) != "to" or word.child("conj", "aux", "neg"):
+        return None
+    if sentence.words[word.i - 1] not in subject.subtree() or verb.child("conj"):
+        return None
+    return _Modal(word, sentence.words[word.i + 1], "must", subject, verb)
 
 
 def _sense(sentence: Sentence, modal: _Modal) -> str | None:
     """Which kind of modal this is, where the words round it leave no doubt."""
-    verb, word = modal.word.head, modal.word.full
+    verb, word = modal.verb, modal.name.removesuffix(" not")
     legal = not _LEGAL_CUES.isdisjoint(sentence.vocabulary)
     if any(child.dep == "aux" and child.full == "have" for child in verb.children):
         return None if legal else "chance"
-    acts = is_agent(modal.subject) and not verb.child("auxpass") and verb.lemma not in STATES
+    passive = verb.child("auxpass") is not None
+    acts = is_agent(modal.subject) and not passive and verb.lemma not in STATES
+    if word == "should":
+        return "advice"
     if word == "can":
-        return "ability" if acts and verb.lemma in ACTIONS and not legal else None
+        able = acts and verb.lemma in ACTIONS and not legal
+        return "ability" if able else None if acts else "potential"
     if word == "shall" and modal.subject.lower in ("i", "we") and len(sentence.words) < 20:
         return None  # Likely a plain future.
     gives_leave = word == "may" and modal.subject.child("det") and is_party(modal.subject)
     binds = legal or gives_leave or word in ("must", "need")
-    if binds and acts and (verb.lemma in ACTIONS or word != "will"):
+    if binds and acts and verb.tag != "VBG" and (verb.lemma in ACTIONS or word != "will"):
         return "duty"
-    if binds and verb.child("auxpass") and verb.lemma in ACTIONS:
+    if binds and passive and verb.lemma in ACTIONS:
         return "passive_duty"
-    if word == "shall":
-        return "provision"
-    return None if legal or acts else "chance"
+    if word in ("shall", "will"):
+        return "provision" if legal or word == "shall" else "future"
+    return None if acts or (legal and verb.lemma not in STATES) else "chance"
 
 
 class Modal(Rule):
@@ -98,57 +132,118 @@ class Modal(Rule):
 
     def edits(self, sentence: Sentence) -> Iterator[Edit]:
         for word in sentence.words:
-            is_modal = word.dep == "aux" and (word.tag == "MD" or word.lower == "need")
-            if is_modal and (modal := _modal(sentence, word)):
-                sense = _sense(sentence, modal)
-                if sense and modal.name in _READINGS[sense]:
-                    yield from _other_modals(sentence, modal, sense)
-                    if sense == "duty":
-                        yield from _done(sentence, modal)
+            modal = None
+            if word.dep == "aux" and (word.tag == "MD" or word.lower == "need"):
+                modal = _modal(sentence, word)
+            elif word.tag in ("VBZ", "VBP") and word.lemma in _UNDERTAKINGS:
+                modal = _undertaking(sentence, word)
+            elif word.tag in ("VBZ", "VBP") and word.lemma in _NECESSITIES:
+                modal = _necessity(sentence, word)
+            if modal and _is_under_denial(modal):
+                continue
+            sense = modal and _sense(sentence, modal)
+            if modal and sense and modal.name in _READINGS[sense]:
+                yield from _other_modals(sentence, modal, sense)
+                if sense in ("duty", "passive_duty", "provision"):
+                    yield from _done(sentence, modal)
         yield from _potential(sentence)
 
 
+def _is_under_denial(modal: _Modal) -> bool:
+    """With "neither party", "shall" forbids and "is required to" does not. With "if" it is idle."""
+    words = (*modal.subject.subtree(), *modal.clause.children)
+    return any(
+        w.i < modal.word.i and (w.lower in NEGATORS or w.lower in _CONDITIONAL) for w in words
+    )
+
+
+def _above(sentence: Sentence, modal: _Modal) -> Context:
+    """The clause's own conditions and limits restrict the modal, and so are not above it."""
+    contexts = sentence.shared(Contexts)
+    over = [
+        each.operator
+        for each in contexts.operators(modal.clause)
+        if each.place < modal.word.i and not any(_restricts(word, modal) for word in each.words)
+    ]
+    return (*reversed(over), *contexts.around(modal.clause))
+
+
+def _restricts(word: Word, modal: _Modal) -> bool:
+    return word.dep == "advcl" or (word.i > modal.last.i and word.lower not in NEGATORS)
+
+
 def _other_modals(sentence: Sentence, modal: _Modal, sense: str) -> Iterator[Edit]:
-    verb, old = modal.word.head, _READINGS[sense][modal.name]
-    above = sentence.shared(Contexts).in_clause(verb, modal.word.i)
-    written = sentence.phrase(modal.word, modal.last)
+    verb, old = modal.verb, _READINGS[sense][modal.name]
+    above, written = _above(sentence, modal), sentence.phrase(modal.word, modal.last)
     later = {word.lower for word in verb.subtree() if word.i > modal.last.i}
-    for new in _MOVES[old]:
+    following = sentence.words[modal.last.i + 1]
+    for new in _MOVES[old] if all(each.is_upward for each in above) else [old]:
         options = [each for each in _PHRASINGS[sense].get(new, ()) if each != written.lower()]
+        if any(each.child("aux") for each in conjuncts(verb)[1:]) and modal.word is modal.clause:
+            options = [each for each in options if each.endswith(" to")]  # "and to return"
         relation = modal_relation(old, new)
-        if not options or relation is None:
+        if relation is None:
             continue
-        if new != old and (sentence.after(modal.last) in _FOCUSING or "not" in later):
-            continue  # "must not only use" means something else.
-        if old == "must not" and new == "must" and not later.isdisjoint(NEGATIVE_POLARITY):
+        if following.lower in _EXCLUSIVES and new == "need not":
+            options = [each for each in options if each.endswith(" to")]
+        elif new != old and (following.lower in _FOCUSING or sentence.after(following) == "no"):
+            continue  # "must not only use" means something else, and so does "may in no event".
+        if new != old and verb.child("neg") not in (None, *sentence.words[: modal.last.i + 1]):
+            continue
+        if new == "must not" != old and not (
+            _EXCLUSIVES.isdisjoint(later) and _can_be_banned(modal)
+        ):
+            continue
+        if (
+            (old, new) == ("must not", "must")
+            and sense != "provision"
+            and not later.isdisjoint(NEGATIVE_POLARITY)
+        ):
+            continue
+        if not options:
             continue
         if relation is Relation.NEGATED:  # Only "not" stands for a sentence's negation.
             relation = Relation.EXCLUSIVE
         text = filled(one_of(options, sentence), modal.subject)
-        fact = Fact(written, text, relation)
-        edits = derived((modal.word.start, modal.last.end, text), fact, above)
-        yield from forwards(edits) if relation is Relation.ENTAILING else edits
+        edits = derived(
+            (modal.word.start, modal.last.end, text), Fact(written, text, relation), above
+        )
+        # Nor need whoever must do a thing have agreed to.
+        agreed = modal.word is modal.clause and relation is Relation.EQUIVALENT
+        yield from forwards(edits) if agreed or relation is Relation.ENTAILING else edits
+
+
+def _can_be_banned(modal: _Modal) -> bool:
+    adverb = any(word.pos == "r" and word.i < modal.verb.i for word in modal.verb.children)
+    return not adverb and modal.verb.lemma != "ensure"
 
 
 def _done(sentence: Sentence, modal: _Modal) -> Iterator[Edit]:
     """What must or may be done need not have been done."""
-    verb = modal.word.head
-    if verb.lemma not in ACTIONS or verb.dep == "conj" or not is_asserted(sentence, verb):
+    verb, above = modal.verb, _above(sentence, modal)
+    if verb.lemma in _LASTING or not all(each.is_upward for each in above):
         return
-    between = sentence.words[modal.last.i + 1 : verb.i]
-    verbs = [verb]
-    for each in verbs:
-        verbs += [c for c in each.children if c.dep == "conj" and c.finite.tag != "MD"]
+    conditions = (c for c in modal.clause.children if c.dep == "advcl" and c.finite.tag in FINITE)
+    if any(conditions) or modal.clause.dep not in ("ROOT", "conj", "ccomp"):
+        return
+    if be := verb.child("auxpass"):
+        verbs = [be]
+        if any(each.tag == "VB" and each.finite is each for each in conjuncts(verb)):
+            return
+    else:
+        verbs = [each for each in conjuncts(verb) if each is verb or each.finite.tag != "MD"]
+    between = sentence.words[modal.last.i + 1 : verbs[0].i]
     if any(word.pos != "r" for word in between) or any(each.tag != "VB" for each in verbs):
         return
-    denied = modal.last is not modal.word
-    text = f"{agreeing('have', modal.subject)} {'never' if denied else 'already'}"
-    relation = relation_to_clause((MODALS["must"],))
-    if relation:
-        reason = f"'{modal.name}' does not say what has been done"
-        fact = Fact(sentence.phrase(modal.word, modal.last), text, relation, reason)
+    if any(each.child("aux", "neg") for each in verbs[1:]):
+        return
+    denied = modal.name.endswith("not")
+    adverb = "never" if denied else "always" if verb.lemma in STATES else "already"
+    text = f"{agreeing('have', modal.subject)} {adverb}"
+    if relation := relation_to_clause((MODALS["must"],)):
+        written = sentence.phrase(modal.word, modal.last)
+        fact = Fact(written, text, relation, f"'{written}' does not say what has been done")
         done = [(each.start, each.end, inflect(each.lower, "VBN")) for each in verbs]
-        above = sentence.shared(Contexts).in_clause(verb, modal.word.i)
         yield from rewritten(sentence, fact, above, (modal.word.start, modal.last.end, text), *done)
 
 
@@ -162,6 +257,8 @@ def _potential(sentence: Sentence) -> Iterator[Edit]:
         if verb.lemma in STATES or found.is_denied or verb.child("conj", "ccomp", "oprd"):
             continue
         if is_agent(found.subject) or not is_lawlike(verb) or not sentence.stands_alone(finite):
+            continue
+        if any(word.lower in _EXCLUSIVES | NEGATORS for word in verb.subtree()):
             continue
         if sentence.words[finite.i - 1].pos == "r" or verb.child("advcl"):
             continue

@@ -5,7 +5,14 @@ from collections.abc import Iterator
 from adventure_allennlp.generation.context import COMPLETE_VERBS
 from adventure_allennlp.generation.edits import Edit, derived
 from adventure_allennlp.generation.rules.negate import main_verb
-from adventure_allennlp.generation.rules.phrases import Phrase, is_agent, whole_phrase
+from adventure_allennlp.generation.rules.phrases import (
+    Phrase,
+    agreeing,
+    can_follow,
+    is_agent,
+    statements,
+    whole_phrase,
+)
 from adventure_allennlp.generation.rules.rule import Rule
 from adventure_allennlp.generation.rules.swapping import (
     BACK_REFERENCES,
@@ -22,6 +29,7 @@ from adventure_allennlp.logic.contexts import Contexts
 from adventure_allennlp.logic.derivation import project
 from adventure_allennlp.logic.facts import order_fact
 
+_LONGEST_EQUATION = 20
 _MUTUAL = word_class("verbs.mutual")
 _MUTUAL_WITH = word_class("verbs.mutual_with")
 _AIMED = word_class("verbs.aimed")
@@ -63,6 +71,7 @@ class Reorder(Rule):
         if (verb := sentence.shared(main_verb)) and _is_plain(sentence, verb):
             yield from _symmetric(sentence, verb)
             yield from _fronted(sentence, verb)
+        yield from _equated(sentence)
 
 
 def _conjuncts(sentence: Sentence) -> Iterator[Edit]:
@@ -111,6 +120,33 @@ def _symmetric(sentence: Sentence, verb: Word) -> Iterator[Edit]:
     clause = sentence.shared(main_clause)
     if clause and noun and not sentence.text[noun.end :].strip(". "):
         yield from swapped(sentence, clause, noun, Relation.EQUIVALENT)
+
+
+def _equated(sentence: Sentence) -> Iterator[Edit]:
+    """Exchanges two names of one thing, as in "Paris is the capital of France"."""
+    for found in sentence.shared(statements):
+        verb, noun = found.verb, found.verb.child("attr")
+        if verb.lemma != "be" or found.finite is not verb or found.subject.tag == "PRP" or not noun:
+            continue
+        left, right = whole_phrase(sentence, found.subject), whole_phrase(sentence, noun)
+        if not (left and right) or (left.last.i, right.first.i) != (verb.i - 1, verb.i + 1):
+            continue
+        words = sentence.words[left.first.i : right.last.i + 1]
+        if any(w.lower in BACK_REFERENCES or w.tag in (",", ":", "-LRB-") for w in words):
+            continue
+        described = right.first.lower == "the" and (noun.child("prep", "acl", "relcl", "amod"))
+        if (
+            not described
+            or len(words) > _LONGEST_EQUATION
+            or sentence.after(right.last) not in (".", "")
+        ):
+            continue
+        contexts = sentence.shared(Contexts)
+        if contexts.phrase(found.subject).kind == "word" or not can_follow(sentence, left.first):
+            continue
+        text = f"{right.text} {agreeing('be', noun, past=verb.tag == 'VBD')} {left.text}"
+        fact = order_fact(sentence.phrase(left.first, right.last), text)
+        yield from derived((left.first.start, right.last.end, text), fact, contexts.around(verb))
 
 
 def _fronted(sentence: Sentence, verb: Word) -> Iterator[Edit]:

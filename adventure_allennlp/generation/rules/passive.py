@@ -18,6 +18,7 @@ from adventure_allennlp.generation.rules.rule import Rule
 from adventure_allennlp.generation.rules.swapping import BACK_REFERENCES, TWO_WAY, alike, is_one_way
 from adventure_allennlp.knowledge import constructions
 from adventure_allennlp.knowledge.english import word_class
+from adventure_allennlp.knowledge.operators import SUBORDINATORS
 from adventure_allennlp.knowledge.relation import Relation
 from adventure_allennlp.language.grammar import inflect
 from adventure_allennlp.language.sentence import Sentence, Word
@@ -43,7 +44,9 @@ class Passive(Rule):
             verb = found.verb
             if (verb.lemma not in PASSIVE_VERBS and verb.lemma not in TWO_WAY) or is_idiom(verb):
                 continue
-            if verb.child("advcl", "ccomp", "prt", "xcomp", "dative", "oprd", "npadvmod"):
+            if any(c.dep == "advcl" and not c.child("nsubj", "nsubjpass") for c in verb.children):
+                continue  # "to save money" would lose its subject.
+            if verb.child("ccomp", "prt", "xcomp", "dative", "oprd", "npadvmod"):
                 continue
             if not any(c.dep == "conj" and not c.child("nsubj") for c in verb.children):
                 yield from _voices(sentence, found)
@@ -99,10 +102,15 @@ def _can_move(sentence: Sentence, subject: Phrase, other: Phrase) -> bool:
         return False
     following = sentence.words[other.last.i + 1 : other.last.i + 2]
     if any(
-        word.tag not in (".", "IN", "RB", ":") or word.lower in ("of", "by") for word in following
+        word.tag not in (".", "IN", "RB", ":", ",", "WRB") or word.lower in ("of", "by")
+        for word in following
     ):
         return False
     if following and following[0].tag == "IN" and other.last is not other.noun:
+        return False
+    if following and following[0].tag == "," and not _opens_clause(sentence, following[0]):
+        return False
+    if subject.first.lower == "that" or subject.text.isupper() or other.text.isupper():
         return False
     rest = sentence.words[other.first.i : other.noun.head.subtree()[-1].i + 1]
     if any(w.lower in BACK_REFERENCES | NEGATIVE_POLARITY for w in rest if w is not other.noun):
@@ -114,6 +122,11 @@ def _can_move(sentence: Sentence, subject: Phrase, other: Phrase) -> bool:
         return False  # "Every guest ate a cake" is not "A cake was eaten by every guest".
     denied = subject.noun.head.child("neg") is not None
     return not denied or all(phrase.is_definite for phrase in phrases)
+
+
+def _opens_clause(sentence: Sentence, comma: Word) -> bool:
+    """Else a list or an apposition may go on."""
+    return sentence.after(comma) in SUBORDINATORS or sentence.after(comma) == "but"
 
 
 def _verb_words(

@@ -3,6 +3,9 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+import lemminflect
+from spacy.lang.en.stop_words import STOP_WORDS
+
 from adventure_allennlp.generation.context import some
 from adventure_allennlp.generation.edits import Edit, derived
 from adventure_allennlp.knowledge import constructions, senses
@@ -24,6 +27,7 @@ JOINING = constructions.words("verbs.joining") | VERB_CLASSES["collective"]
 _AGENT_PRONOUNS = constructions.words("subjects.agent_pronouns")
 _PARTIES = constructions.words("subjects.parties")
 _DEFINED_THINGS = constructions.words("subjects.defined_things")
+_REPORTING = constructions.words("verbs.reporting")
 _IDIOMS = constructions.words("verbs.idioms")
 _AS_SUBJECT = word_map("pronouns.subject_forms")
 _AS_OBJECT = {subject: other for other, subject in _AS_SUBJECT.items()}
@@ -74,17 +78,36 @@ class Statement(NamedTuple):
 
 
 def statement_of(verb: Word) -> Statement | None:
-    subjects = [child for child in verb.children if child.dep in ("nsubj", "nsubjpass")]
+    subjects = [child for child in verb.children if child.dep in ("nsubj", "nsubjpass", "expl")]
     if verb.pos != "v" or len(subjects) != 1 or verb.finite.tag not in FINITE:
+        return None
+    if verb.finite is verb and _is_likelier_a_noun(verb, subjects[0]):
         return None
     return Statement(subjects[0], verb) if subjects[0].i < verb.finite.i else None
 
 
+def _is_likelier_a_noun(verb: Word, subject: Word) -> bool:
+    """As "gases" is in "Greenhouse gases trap heat"."""
+    if verb.tag == "VBD" or subject.i != verb.i - 1 or subject.tag not in ("NN", "NNP"):
+        return False
+    as_verb, as_noun = (senses.part_of_speech_uses(verb.lemma, pos) for pos in "vn")
+    return as_noun > 3 * as_verb and not subject.child("det", "poss")
+
+
+def _is_reported(clause: Word, verb: Word) -> bool:
+    """As in "The mill will close, a spokesman said"."""
+    return clause.dep == "ccomp" and clause.i < verb.i and verb.lemma in _REPORTING
+
+
 def statements(sentence: Sentence) -> list[Statement]:
-    """The main clauses, and those joined to them."""
+    """The main clauses, those joined to them, and those that a closing "she said" reports."""
     verbs = [root for root in sentence.roots if not is_question(sentence, root)]
     for verb in verbs:
-        verbs += [child for child in verb.children if child.dep == "conj"]
+        joined = (c for c in verb.children if c.dep == "conj" or _is_reported(c, verb))
+        # "And when he tries" opens no main clause, whatever the parse says.
+        verbs += [
+            v for v in joined if not any(c.dep == "mark" or c.tag == "WRB" for c in v.children)
+        ]
     return [found for verb in verbs if (found := statement_of(verb))]
 
 
@@ -138,6 +161,14 @@ def is_agent(noun: Word) -> bool:
         return _AS_SUBJECT.get(noun.lower, noun.lower) in _AGENT_PRONOUNS
     lemma = noun.lower.removesuffix("s") if noun.tag == "NNPS" else noun.lemma
     return lemma in _PARTIES or is_party(noun) or senses.is_a(lemma, "person.n.01")
+
+
+def can_follow(sentence: Sentence, word: Word) -> bool:
+    """Whether it is clear if a word keeps its capital, once other words are put before it."""
+    if word.i or not word.text.istitle():
+        return True
+    common = word.lower in STOP_WORDS or bool(lemminflect.getAllLemmas(word.lower))
+    return common != (sentence.phrase(word) == word.text) or word.lower == "i"
 
 
 def is_idiom(verb: Word) -> bool:

@@ -8,7 +8,9 @@ from adventure_allennlp.generation.rules.phrases import (
     ACTIONS,
     NEGATIVE_POLARITY,
     NEGATORS,
+    STATES,
     Statement,
+    can_follow,
     forwards,
     is_agent,
     is_asserted,
@@ -21,6 +23,7 @@ from adventure_allennlp.generation.rules.rule import Rule
 from adventure_allennlp.knowledge import constructions
 from adventure_allennlp.knowledge.operators import QUANTIFIERS
 from adventure_allennlp.knowledge.relation import Relation
+from adventure_allennlp.language.grouping import quantities
 from adventure_allennlp.language.sentence import Sentence, Word
 from adventure_allennlp.language.splicing import Change
 from adventure_allennlp.logic.clauses import clause_of, is_lawlike
@@ -37,6 +40,7 @@ _EXCLUSIVES = constructions.words("quantifiers.exclusives")
 _FOCUSING = constructions.words("quantifiers.focusing")
 _FREQUENCIES = constructions.mapping("frequency.adverbs")
 _FREQUENCY_MOVES = constructions.table("frequency_moves")
+_HOLDING = constructions.words("verbs.holding")
 _ONLY_REASON = "'only' adds that nothing else does so"
 
 
@@ -60,7 +64,8 @@ class Quantifier(Rule):
         for found in sentence.shared(statements):
             if not found.verb.child("neg"):
                 yield from _determiners(sentence, found.subject)
-                if target := found.verb.child("dobj"):
+                target = found.verb.child("dobj")
+                if target and found.verb.lemma not in STATES - _HOLDING - {"have"}:
                     yield from _determiners(sentence, target)
                 yield from _bare_subject(sentence, found)
             yield from _frequencies(sentence, found)
@@ -109,7 +114,11 @@ def _bare_subject(sentence: Sentence, found: Statement) -> Iterator[Edit]:
         return
     if contexts.phrase(noun).kind not in ("bare", "generic") or found.verb.child("conj", "advmod"):
         return
-    if found.finite.tag != "VBP" or found.verb.child("attr", "oprd"):
+    if (
+        found.finite.tag != "VBP"
+        or found.verb.child("oprd")
+        or not can_follow(sentence, phrase.first)
+    ):
         return
     word = phrase.first
     for new in ("some", "no"):
@@ -126,7 +135,10 @@ def _frequencies(sentence: Sentence, found: Statement) -> Iterator[Edit]:
         others = {each.lower for each in verb.subtree() if each is not word}
         if not others.isdisjoint(NEGATORS | NEGATIVE_POLARITY) or verb.child("conj"):
             continue
-        if word.i > verb.i + (verb.lemma == "be") or sentence.after(word) == ",":
+        beside = word.i in (verb.i - 1, found.finite.i + 1) and word.i <= verb.i + (
+            verb.lemma == "be"
+        )
+        if not beside or "," in (sentence.before(word), sentence.after(word)):
             continue
         above = sentence.shared(Contexts).in_clause(verb, word.i)
         for new in _FREQUENCY_MOVES[word.lower]:
@@ -152,15 +164,23 @@ class Only(Rule):
 
 def _added(sentence: Sentence, found: Statement) -> Iterator[Edit]:
     verb, contexts = found.verb, sentence.shared(Contexts)
+    if any(word.lower in NEGATORS for word in verb.subtree()):
+        return
     if is_idiom(verb) or verb.child("ccomp") or not is_asserted(sentence, verb):
         return
     subject, target = found.subject, verb.child("dobj")
     nouns = []
     acts = is_agent(subject) and verb.lemma in ACTIONS and subject.lower not in ("i", "you")
     of_kind = subject.pos == "n" and is_lawlike(verb) and verb.lemma != "be"
-    if (acts or of_kind) and not verb.child("oprd", "conj"):
+    indefinite = contexts.phrase(subject).quantifier.name in ("a", "an")
+    if (acts or of_kind) and not indefinite and not verb.child("oprd", "conj", "auxpass"):
         nouns.append(subject)
-    if target and target.tag != "PRP" and verb.lemma in PASSIVE_VERBS | {"contain", "include"}:
+    if (
+        target
+        and target.tag != "PRP"
+        and not verb.child("conj")
+        and verb.lemma in PASSIVE_VERBS | _HOLDING
+    ):
         nouns.append(target)
     for noun in nouns:
         phrase, kind = whole_phrase(sentence, noun), contexts.phrase(noun)
@@ -169,6 +189,8 @@ def _added(sentence: Sentence, found: Statement) -> Iterator[Edit]:
         if phrase.first.lower in _VAGUE or (noun is target and noun.child("conj")):
             continue
         word = phrase.first
+        if not can_follow(sentence, word):
+            continue
         change = word.start, word.end, f"only {sentence.phrase(word)}"
         fact = Fact("", "only", Relation.ENTAILING, _ONLY_REASON)
         yield from derived(change, fact, contexts.in_clause(verb, subject.i))
@@ -180,6 +202,8 @@ def _dropped(sentence: Sentence) -> Iterator[Edit]:
             continue
         following, verb = sentence.words[word.i + 1], clause_of(word)
         if following.tag in ("CD", "CC", ",", ".") or following.lower in ("a", "an", "if", "when"):
+            continue
+        if any(following in words for _, words in sentence.shared(quantities)):
             continue
         if sentence.before(word) in ("the", "if", "and", "or") or verb.lemma == "be":
             continue

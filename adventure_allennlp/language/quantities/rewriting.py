@@ -117,6 +117,8 @@ def _moments(quantity: Quantity, text: str, rng: Random) -> Iterator[str]:
             return
         for period in moments.enclosing(written):
             yield f"{cased_like(bound, 'in')} {period}"
+        if written.isalpha():  # "in October" may be every October, which is after none.
+            return
     for word in _rewrites("moments", sign):
         for other in filter(None, (written, later if word == "before" else earlier)):
             yield f"{cased_like(bound, word)} {other}"
@@ -263,6 +265,10 @@ def _stands_alone(quantity: Quantity, text: str) -> bool:
     left = [fold(word) for word in before(text, quantity.start)]
     if left[0] in WORDS["determiners"] or left[0] in ("-", "(", ","):
         return False
+    if before(text, quantity.start)[0].istitle() and (
+        fold(after(text, quantity.end)[0]) in WORDS["function_words"] | {"", "."}
+    ):
+        return True  # "pay the Seller $5 by Monday"
     is_modifier = left[0].isalpha() and left[0] not in WORDS["function_words"]
     return not (
         is_modifier
@@ -293,11 +299,9 @@ def _rebounded(
         return
     sign = "" if quantity.monotony is Monotony.PLAIN else BOUNDS["before"].get(bound, "unsure")
     for word in _rewrites("amounts", sign):
-        new_sign = BOUNDS["before"][word]
         for other, phrase in texts.items():
-            # With a bound, another value is offered only where it makes the old one true.
-            holds = other < value if new_sign[0] == ">" else other > value
-            if not phrase or (other != value and (bound or not holds)):
+            # A bare number takes each bound on both sides of it, so no bound tells the relation.
+            if not phrase or (other != value and bound):
                 continue
             rest = phrase[len(bound) :].lstrip()
             if not bound and rest.split()[0].istitle():
