@@ -50,6 +50,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="how many of the first set's sentences the rules rewrite (default: 300; 0 for none)",
     )
     parser.add_argument(
+        "--attack",
+        type=_count,
+        default=0,
+        metavar="N",
+        help="also attack N of the first set's pairs, with 50 queries each (default: 0)",
+    )
+    parser.add_argument(
         "--overrides",
         type=_overrides,
         action="append",
@@ -104,6 +111,7 @@ def run(args: argparse.Namespace) -> int:
             sets,
             probe=args.probe,
             include_package=args.include_package,
+            attack=args.attack,
             fail_under=dict(args.fail_under),
             baseline=args.baseline,
             max_drop=args.max_drop,

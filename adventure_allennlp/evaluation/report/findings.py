@@ -1,6 +1,6 @@
 """Everything that a report says, worked out once for the table, the JSON and the page."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import islice, permutations
 from typing import Any
@@ -10,6 +10,7 @@ from more_itertools import map_reduce, unique_everseen
 
 from adventure_allennlp.classifiers import Classifier, warn_of_label_order
 from adventure_allennlp.evaluation.metrics import accuracy, compare, scores
+from adventure_allennlp.evaluation.report.attack_result import AttackResult
 from adventure_allennlp.evaluation.scoring import Answers, answer
 from adventure_allennlp.evaluation.sets import PairSet
 from adventure_allennlp.pairs import Label, Pair
@@ -31,11 +32,12 @@ TABLE_1 = [
 @dataclass(frozen=True)
 class Findings:
     sets: Sequence[PairSet]
-    # These four are keyed by model. `scores` is the report's JSON.
+    # These five are keyed by model. `scores` is the report's JSON.
     labels: dict[str, list[Label]]
     scores: dict[str, dict[str, dict[str, Any]]]
     table_1: dict[str, list[dict[str, Any]]]
     answers: dict[str, list[Answers]]
+    attacks: dict[str, AttackResult]
 
     @property
     def probes(self) -> dict[str, dict[str, dict[str, Any]]]:
@@ -52,10 +54,11 @@ def find(
     sets: Sequence[PairSet],
     probe: Sequence[Pair] = (),
     *,
+    attack: Callable[[str, Classifier], AttackResult] | None = None,
     progress: bool = False,
 ) -> Findings:
     """Score each named model. `probe` holds pairs that rules made from the first set."""
-    findings = Findings(sets, {}, {}, {}, {})
+    findings = Findings(sets, {}, {}, {}, {}, {})
     answers = findings.answers
     for name, model in models:
         # These pairs are ours, so a label that the model lacks is no mistake of the user's.
@@ -78,6 +81,9 @@ def find(
         }
         if probe_set.pairs:
             findings.scores[name][sets[0].name]["probe"] = _failures(probe_set, on_probe)
+        if attack:
+            findings.attacks[name] = attack(name, model)
+            findings.scores[name][sets[0].name]["attack"] = findings.attacks[name].summary
         del model  # Before the next one is loaded.
 
     for name, other in permutations(answers, 2):
@@ -97,7 +103,9 @@ def _set_scores(pair_set: PairSet, answers: Answers) -> dict[str, Any]:
 
 
 def _caveats(name: str, model: Classifier, pair_set: PairSet, answers: Answers) -> dict[str, Any]:
-    better_order = warn_of_label_order(
+    # On what an attack found, a model is wrong by design, and any other order would do better.
+    is_failures = all(pair.rule and "predicted" in pair.extras for pair in pair_set.pairs)
+    better_order = not is_failures and warn_of_label_order(
         model.labels,
         answers.probabilities,
         [pair.label for pair in pair_set.pairs],
@@ -107,7 +115,7 @@ def _caveats(name: str, model: Classifier, pair_set: PairSet, answers: Answers) 
     return {
         "revision": model.revision,
         "windowed": answers.windowed,
-        "better_label_order": better_order and list(map(str, better_order)),
+        "better_label_order": list(map(str, better_order)) if better_order else None,
     }
 
 

@@ -11,11 +11,12 @@ from adventure_allennlp.evaluation import gate
 from adventure_allennlp.evaluation.report import wording
 from adventure_allennlp.evaluation.report.findings import TABLE_1, Findings
 from adventure_allennlp.evaluation.report.notes import label_order_warnings, revisions, set_notes
+from adventure_allennlp.pairs import Step
 
 SIGNIFICANCE = 0.05
 
 
-def render_page(findings: Findings, checks: Sequence[gate.Check] = ()) -> str:
+def templates() -> Environment:
     environment = Environment(
         loader=PackageLoader(__package__),
         autoescape=True,
@@ -28,21 +29,30 @@ def render_page(findings: Findings, checks: Sequence[gate.Check] = ()) -> str:
         "points": wording.points,
         "p_value": wording.p_value,
         "count": "{:,}".format,
+        "step_record": Step.to_record,
     }
     environment.globals |= {"mark_differences": wording.mark_differences, "verdict": _verdict}
-    return environment.get_template("page.html").render(
-        findings=findings,
-        models=list(findings.scores),
-        scores=findings.scores,
-        sets=findings.sets,
-        matches=[(later, earlier) for earlier, later in combinations(findings.scores, 2)],
-        notes=partial(set_notes, findings),
-        warnings=label_order_warnings(findings),
-        revisions=revisions(findings),
-        checks=checks,
-        gate_verdict=gate.verdict(checks),
-        table_1=TABLE_1,
-        significance=SIGNIFICANCE,
+    return environment
+
+
+def render_page(findings: Findings, checks: Sequence[gate.Check] = ()) -> str:
+    return (
+        templates()
+        .get_template("page.html")
+        .render(
+            findings=findings,
+            models=list(findings.scores),
+            scores=findings.scores,
+            sets=findings.sets,
+            matches=[(later, earlier) for earlier, later in combinations(findings.scores, 2)],
+            notes=partial(set_notes, findings),
+            warnings=label_order_warnings(findings),
+            revisions=revisions(findings),
+            checks=checks,
+            gate_verdict=gate.verdict(checks),
+            table_1=TABLE_1,
+            significance=SIGNIFICANCE,
+        )
     )
 
 

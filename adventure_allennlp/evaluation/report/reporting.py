@@ -2,12 +2,14 @@
 
 import os
 from collections.abc import Collection, Mapping
+from functools import partial
 from typing import Any
 
 from adventure_allennlp.classifiers import load_classifier, local_files
 from adventure_allennlp.classifiers.naming import Kind, kind_of
 from adventure_allennlp.errors import InputError
 from adventure_allennlp.evaluation.gate import Floors, Gate, Scores
+from adventure_allennlp.evaluation.report.attacking import attack_sample
 from adventure_allennlp.evaluation.report.inputs import name_models, read_sets
 from adventure_allennlp.evaluation.report.result import Report
 from adventure_allennlp.files import StrPath
@@ -21,6 +23,7 @@ def report(
     two_class: Collection[str] = (),
     probe: int = 300,
     include_package: Collection[str] = (),
+    attack: int = 0,
     fail_under: Floors | None = None,
     baseline: StrPath | Scores | Report | None = None,
     max_drop: float | None = None,
@@ -49,6 +52,8 @@ def report(
     own = rules_in([include_package] if isinstance(include_package, str) else include_package)
     if not isinstance(probe, int) or probe < 0:
         raise InputError(f"probe is {probe!r}. Give a number of sentences, or 0 for no probe.")
+    if not isinstance(attack, int) or attack < 0:
+        raise InputError(f"attack is {attack!r}. Give a number of pairs, or 0 for no attack.")
     named = name_models(models)
     sets = read_sets(data, two_class, columns=columns, label_names=label_names, encoding=encoding)
     gate = Gate(
@@ -67,7 +72,9 @@ def report(
         (name, load_classifier(model, overrides=changes.get(name, ""), **options))
         for name, model in named.items()
     )
-    findings = find(loaded, sets, make_probe(sets[0].pairs, probe, own), progress=progress)
+    search = partial(attack_sample, sets[0], attack, own, progress) if attack else None
+    probes = make_probe(sets[0].pairs, probe, own)
+    findings = find(loaded, sets, probes, attack=search, progress=progress)
     paths = [pair_set.path for pair_set in sets]
     return Report(findings, gate.check(findings.scores), input_files(named, paths, baseline))
 

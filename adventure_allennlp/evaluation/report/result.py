@@ -1,12 +1,12 @@
 """A finished report, and the forms that it can take."""
 
-import html
 import json
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any, Literal
 
 from adventure_allennlp.errors import InputError
 from adventure_allennlp.evaluation.gate import Check, junit
+from adventure_allennlp.evaluation.report.wording import in_frame
 from adventure_allennlp.files import StrPath, safe_output
 
 if TYPE_CHECKING:
@@ -71,11 +71,7 @@ class Report:
         return render_text(self._findings, self.checks)
 
     def _repr_html_(self) -> str:
-        # In a frame, so that the page's styles and the notebook's leave each other alone.
-        return (
-            f'<iframe title="Robustness report" sandbox srcdoc="{html.escape(self.to_html())}" '
-            'style="width: 100%; height: 40rem; border: 0"></iframe>'
-        )
+        return in_frame("Robustness report", self.to_html())
 
     def _written(self, text: str, path: StrPath | None) -> str:
         if path is not None:

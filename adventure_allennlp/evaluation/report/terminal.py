@@ -5,14 +5,16 @@ from typing import Any
 
 from adventure_allennlp.display import text_table
 from adventure_allennlp.evaluation.gate import Check, verdict
+from adventure_allennlp.evaluation.report.attack_text import attack_text
 from adventure_allennlp.evaluation.report.findings import Findings
 from adventure_allennlp.evaluation.report.notes import label_order_warnings, revisions, set_notes
 from adventure_allennlp.evaluation.report.wording import p_value, percent, points
 
 
 def render_text(findings: Findings, checks: Sequence[Check] = ()) -> str:
-    parts = [_accuracies(findings), _notes(findings), _probe(findings), _table_1(findings)]
-    return "\n\n".join(filter(None, [*parts, _gate(checks)]))
+    parts = [_accuracies(findings), _notes(findings), _probe(findings)]
+    parts += [attack_text(result, examples=0) for result in findings.attacks.values()]
+    return "\n\n".join(filter(None, [*parts, _table_1(findings), _gate(checks)]))
 
 
 def _gate(checks: Sequence[Check]) -> str:

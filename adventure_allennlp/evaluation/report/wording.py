@@ -1,5 +1,6 @@
 """How figures and sentences are shown."""
 
+import html
 import re
 from difflib import SequenceMatcher
 from itertools import pairwise
@@ -17,6 +18,14 @@ def points(difference: float) -> str:
 
 def p_value(p: float) -> str:
     return "p < 0.001" if p < 0.001 else f"p = {p:.3f}"
+
+
+def in_frame(title: str, page: str) -> str:
+    """For a notebook, so that its styles and the page's leave each other alone."""
+    return (
+        f'<iframe title="{title}" sandbox srcdoc="{html.escape(page)}" '
+        'style="width: 100%; height: 40rem; border: 0"></iframe>'
+    )
 
 
 def mark_differences(first: str, second: str) -> list[list[tuple[str, bool]]]:

@@ -1,0 +1,122 @@
+"""Search for pairs that a model gets wrong, each with the reason for its label.
+
+Prints the failures by phenomenon. The file that -o writes serves as --data for `adventure report`,
+or as training data. The same seed gives the same bytes, and Ctrl-C keeps what was found.
+"""
+
+import argparse
+import sys
+from contextlib import suppress
+from itertools import combinations
+from pathlib import Path
+
+from adventure_allennlp.commands import _allennlp
+from adventure_allennlp.commands._models import (
+    MODEL_HELP,
+    add_model_options,
+    model_options,
+    say_how_many_were_windowed,
+)
+from adventure_allennlp.commands._options import (
+    add_reading_options,
+    positive_integer,
+    reading_options,
+)
+from adventure_allennlp.errors import InputError
+from adventure_allennlp.files import STANDARD_OUTPUT, draft_of, summary_stream
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("model", metavar="MODEL", help=MODEL_HELP)
+    parser.add_argument("file", metavar="FILE", help="pairs, labelled or not")
+    parser.add_argument("--sentences", action="store_true", help="FILE has one sentence a line")
+    parser.add_argument("-o", "--output", metavar="OUT", help="write the failures here")
+    parser.add_argument("--json", metavar="OUT", help="write the counts here")
+    parser.add_argument("--html", metavar="OUT", help="write the page here")
+    parser.add_argument(
+        "--budget",
+        type=positive_integer,
+        default=50,
+        metavar="N",
+        help="the most queries for each input, the input itself among them (default: 50)",
+    )
+    parser.add_argument("--rules", metavar="A,B", help="such as hypernym,negate (default: all)")
+    parser.add_argument(
+        "--lexicon",
+        action="append",
+        default=[],
+        metavar="FILE",
+        help="add your own table, with the columns source, target and relation; may be repeated",
+    )
+    parser.add_argument("--seed", type=int, default=13, metavar="N", help="(default: 13)")
+    parser.add_argument(
+        "--two-class", action="store_true", help='in FILE, "neutral" means "not entailed"'
+    )
+    parser.add_argument(
+        "--timeout",
+        type=float,
+        metavar="SECONDS",
+        help="stop if the model takes longer over one batch (default: no limit)",
+    )
+    _allennlp.add_package_option(parser)
+    add_model_options(parser)
+    add_reading_options(parser)
+
+
+def run(args: argparse.Namespace) -> None:
+    from adventure_allennlp.evaluation.report.attacking import AttackStopped, attack
+
+    outputs = [path for path in (args.output, args.json, args.html) if path]
+    _check_outputs(outputs, args)
+    stop: BaseException | None = None
+    with _allennlp.mistakes_as_input_errors():
+        try:
+            result = attack(
+                args.model,
+                args.file,
+                sentences=args.sentences,
+                budget=args.budget,
+                rules=args.rules,
+                lexicon=args.lexicon,
+                include_package=args.include_package,
+                seed=args.seed,
+                two_class=args.two_class,
+                timeout=args.timeout,
+                progress=True,
+                **model_options(args),
+                **reading_options(args),
+            )
+        except AttackStopped as error:
+            result, stop = error.result, error
+    if result.stopped == "interrupted":
+        stop = KeyboardInterrupt()
+    for path, write in (
+        (args.output, result.write),
+        (args.json, result.to_json),
+        (args.html, result.to_html),
+    ):
+        if path:
+            write(path)
+    print(result, file=summary_stream(*outputs), flush=True)
+    say_how_many_were_windowed(result.windowed)
+    if written := [path for path in outputs if path != STANDARD_OUTPUT]:
+        print(f"Wrote {' and '.join(written)}.", file=sys.stderr)
+    if stop:
+        raise stop
+
+
+class _Checked(Exception):
+    """Leaves a draft without putting it in place."""
+
+
+def _check_outputs(outputs: list[str], args: argparse.Namespace) -> None:
+    """So that a bad path stops us before the slow part."""
+    from adventure_allennlp.classifiers import local_files
+
+    for path, other in combinations(outputs, 2):
+        if Path(path).resolve() == Path(other).resolve():
+            raise InputError(f"{other} is named for two outputs. Name a file for each.")
+    inputs = [Path(args.file).expanduser(), *args.lexicon, *local_files(args.model)]
+    for path in outputs:
+        with suppress(_Checked), draft_of(path, inputs):
+            raise _Checked

@@ -1,0 +1,144 @@
+import json
+import os
+import subprocess
+import sys
+
+import pandas
+import pytest
+
+from adventure_allennlp import api
+from adventure_allennlp.commands import main
+from adventure_allennlp.errors import InputError
+
+DEMO = "fixtures/demo/dev.jsonl"
+MODELS = '''
+import re
+
+def overlap(pairs):
+    """Takes any hypothesis that is made of the premise's words to follow."""
+    sets = [[set(re.findall(r"\\w+", text.lower())) for text in pair] for pair in pairs]
+    labels = ["entailment" if len(h - p) < 3 else "neutral" for p, h in sets]
+    names = ("entailment", "neutral", "contradiction")
+    return [{name: 0.8 if name == label else 0.1 for name in names} for label in labels]
+
+def failing_with(error):
+    calls = []
+    def score(pairs):
+        calls.append(pairs)
+        if len(calls) == 4:
+            raise error
+        return overlap(pairs)
+    return score
+
+interrupted = failing_with(KeyboardInterrupt())
+timing_out = failing_with(TimeoutError("the server is slow"))
+'''
+
+
+@pytest.fixture(scope="module")
+def models(tmp_path_factory):
+    path = tmp_path_factory.mktemp("models") / "attacked_models.py"
+    path.write_text(MODELS)
+    return path
+
+
+def outputs(folder):
+    names = {"-o": "failures.jsonl", "--json": "attack.json", "--html": "attack.html"}
+    return [text for option, name in names.items() for text in (option, str(folder / name))]
+
+
+def written(folder):
+    lines = (folder / "failures.jsonl").read_text().splitlines()
+    return list(map(json.loads, lines)), json.loads((folder / "attack.json").read_text())
+
+
+def test_the_outputs_agree_and_the_failures_fail_the_gate(models, tmp_path, capsys, caplog):
+    model = f"{models}:overlap"
+    assert main(["attack", model, DEMO, "--budget", "12", *outputs(tmp_path)]) == 0
+    failures, summary = written(tmp_path)
+    assert list(summary) == ["n", "already_wrong", "broken", "success_rate", "queries", "rules"]
+    assert summary["n"] == 45 and summary["queries"] <= 45 * 12
+    assert summary["broken"] == len({each["line"] for each in failures}) > 5
+    assert summary["success_rate"] == summary["broken"] / (45 - summary["already_wrong"])
+    assert sum(rule["broken"] for rule in summary["rules"].values()) == len(failures)
+    assert all(each["predicted"] != each["gold_label"] and each["steps"] for each in failures)
+    assert f"Broken: {summary['broken']} of" in capsys.readouterr().out
+
+    gate = ["report", model, "--data", str(tmp_path / "failures.jsonl"), "--probe", "0"]
+    assert main([*gate, "--fail-under", "0.01"]) == 3
+    assert "order" not in caplog.text
+
+
+def test_the_same_seed_gives_the_same_bytes(models, tmp_path):
+    def run(name, hash_seed):
+        command = [sys.executable, "-m", "adventure_allennlp", "attack", f"{models}:overlap", DEMO]
+        environment = os.environ | {"PYTHONHASHSEED": hash_seed}
+        command += ["--budget", "12"]
+        subprocess.run([*command, *outputs(tmp_path / name)], env=environment, check=True)
+        return {path.name: path.read_bytes() for path in (tmp_path / name).iterdir()}
+
+    assert run("first", "1") == run("second", "2")
+
+
+@pytest.mark.parametrize(
+    ("function", "status", "stopped"),
+    [("interrupted", 130, "interrupted"), ("timing_out", 1, "error")],
+)
+def test_a_stop_keeps_what_was_found(models, tmp_path, capsys, function, status, stopped):
+    assert main(["attack", f"{models}:{function}", DEMO, *outputs(tmp_path)]) == status
+    failures, summary = written(tmp_path)
+    assert failures and summary["stopped"] == stopped
+    assert "stopped early" in (tmp_path / "attack.html").read_text()
+    assert ("TimeoutError: the server is slow" in capsys.readouterr().err) == (status == 1)
+
+
+def test_an_output_never_replaces_the_input(models, pair_file, capsys):
+    path = pair_file([("A dog runs.", "A dog moves.", "entailment")])
+    assert main(["attack", f"{models}:overlap", path, "--html", path]) == 1
+    assert "is also an input" in capsys.readouterr().err
+
+
+def test_sentences_keep_their_lines_and_a_lexicon_is_used(models, tmp_path):
+    text, lexicon = tmp_path / "text.txt", tmp_path / "lexicon.csv"
+    text.write_text("\nThe towel is wet.\n")
+    lexicon.write_text("source,target,relation\nwet,dry,antonym\n")
+    options = ["--sentences", "--rules", "lexicon", "--lexicon", str(lexicon), *outputs(tmp_path)]
+    assert main(["attack", f"{models}:overlap", str(text), *options]) == 0
+    [failure], summary = written(tmp_path)
+    assert (failure["line"], failure["rule"], summary["n"]) == (2, "lexicon", 1)
+
+
+def test_from_python_with_text_that_looks_like_markup(models, capsys):
+    frame = pandas.DataFrame(
+        {"premise": ["The boy is swimming in a lake."], "hypothesis": ["<b>x</b>"], "team": ["a"]}
+    )
+    result = api.attack(f"{models}:overlap", frame)
+    table = result.to_pandas()
+    assert len(table) == len(result.failures) > 0
+    assert set(table.team) == {"a"}
+    assert table.rests_on_one_scene.sum() == result.resting_on("one_scene") > 0
+    assert result.to_pandas("rule").broken.sum() == len(table)
+    assert "<mark>" in result.to_html() and result._repr_html_().startswith("<iframe")
+    assert capsys.readouterr() == ("", "")
+
+    result = api.attack(f"{models}:overlap", ["The boy is swimming in a lake near <img src=x>."])
+    assert result.failures and "<img" not in result.to_html()
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [({"budget": 0}, "budget"), ({"rules": "nope"}, "not a rule"), ({"timeout": -1}, "timeout")],
+)
+def test_bad_options_are_named(models, options, message):
+    with pytest.raises(InputError, match=message):
+        api.attack(f"{models}:overlap", DEMO, **options)
+
+
+def test_a_report_can_hold_an_attack(models, tmp_path, capsys):
+    page, figures = tmp_path / "report.html", tmp_path / "report.json"
+    command = ["report", f"m={models}:overlap", "--data", DEMO, "--probe", "5", "--attack", "10"]
+    assert main([*command, "-o", str(page), "--json", str(figures)]) == 0
+    summary = json.loads(figures.read_text())["m"]["dev"]["attack"]
+    assert summary["n"] == 10 and summary["broken"]
+    assert f"{summary['broken']} of {10 - summary['already_wrong']} inputs" in page.read_text()
+    assert "Attack on m" in capsys.readouterr().out
