@@ -9,7 +9,7 @@ from adventure_allennlp.knowledge.english import word_class
 from adventure_allennlp.knowledge.everyday import FLEXIBLE_NOUNS, MASS_NOUNS, NEVER_AFTER
 from adventure_allennlp.knowledge.operators import MODIFIERS
 from adventure_allennlp.language.sentence import AUXILIARIES, SUBJECTS, Sentence, Word
-from adventure_allennlp.logic.clauses import is_depicted
+from adventure_allennlp.logic.clauses import is_depicted, is_lawlike
 
 PRIVATIVE = MODIFIERS["privative"]
 YOUNG_PEOPLE = word_class("nouns.young_people")
@@ -44,6 +44,8 @@ def is_scene(sentence: Sentence) -> bool:
     seen = senses.is_animate(subject.lemma) and subject.text.islower()
     if is_depicted(root) and (seen or (subject.tag == "PRP" and root.lemma in COMPLETE_VERBS)):
         return True
+    if subject.tag == "NNS" and not subject.children and is_lawlike(root):
+        return False  # "Ligaments connect bones."
     nouns = [word for word in sentence.words if word.tag.startswith("NN")]
     return len(sentence.words) <= _PLAIN_SENTENCE and all(map(is_visible, nouns))
 

@@ -27,6 +27,7 @@ from adventure_allennlp.knowledge.wordnet import (
 )
 
 _SURE = 0.75  # The share of a word's uses that a link must hold for.
+_ENOUGH_USES = 3
 _FAMILIAR = 3.0  # On the Zipf scale: once in a million words.
 _FAMILIAR_KIND = 2.5  # Kinds of things, such as "poodle", are known though seldom written.
 _MIN_DEPTH = 5  # Nearer to WordNet's root lie "object" and "substance".
@@ -179,11 +180,13 @@ def hypernyms(noun: str) -> tuple[str, ...]:
     if is_a(noun, "person.n.01"):
         return ("person",) if _people_agree(noun, "person") else ()
     shares = _usual_shares(noun, "n")
+    # One or two uses in old prose do not show that a charger is a horse.
+    sure = _SURE if part_of_speech_uses(noun, "n") >= _ENOUGH_USES else 1 - 1e-9
     kinds = {kind for sense in shares for kind in _lineage(sense)} - set(shares)
     return tuple(
         name
         for kind in sorted(kinds, key=lambda kind: kind.offset)
-        if _is_concrete(kind) and _share_under(noun, kind) >= _SURE
+        if _is_concrete(kind) and _share_under(noun, kind) >= sure
         for name in _names(kind)[:1]
         if _is_wide(kind) and _people_agree(noun, name)
     )

@@ -39,7 +39,7 @@ _SUPPOSITION = re.compile(any_of("suppositions"))
 _DUTY = re.compile(any_of("duties"))
 _CONDITION = re.compile(rf"{any_of('conditions')}|:")
 _SEMICOLON = re.compile(r";\s+(?:and\s+)?")
-_PLAIN_WORD = re.compile(r"[A-Z][a-z]*\s+(?![A-Z])")
+_PLAIN_WORD = re.compile(r"[A-Z][a-z]*,?\s+(?![A-Z])")
 
 
 class Part(NamedTuple):

@@ -15,10 +15,11 @@ from adventure_allennlp.generation.edits import Edit, derived
 from adventure_allennlp.generation.usage import usage_of
 from adventure_allennlp.knowledge import everyday, prose, senses
 from adventure_allennlp.knowledge.english import word_class
+from adventure_allennlp.knowledge.operators import ADVERBS, MODIFIERS
 from adventure_allennlp.knowledge.relation import Relation
 from adventure_allennlp.language.sentence import SUBJECTS, Sentence, Word
 from adventure_allennlp.language.splicing import Change
-from adventure_allennlp.logic.clauses import clause_of, is_lawlike
+from adventure_allennlp.logic.clauses import clause_of, is_lawlike, is_past
 from adventure_allennlp.logic.contexts import Contexts
 from adventure_allennlp.logic.derivation import Context, Fact, project
 from adventure_allennlp.logic.facts import modifier_fact
@@ -33,6 +34,13 @@ _PLACES = word_class("prepositions.places")
 _NEEDS_PLACE = word_class("verbs.need_place")
 _NEEDS_PHRASE = _NEEDS_PLACE | prose.words("need_phrase")
 _ADJUNCTS = prose.words("adjuncts")
+_NEEDS_MANNER = prose.words("need_manner")
+_TIMES = prose.words("times")
+_OF_TIME = prose.words("of_time")
+_OF_EVENTS = prose.words("of_events")
+_STRESSING = prose.words("stressing")
+_INTENSIFIERS = MODIFIERS["intensifiers"] - {"so"}
+_YEAR = re.compile(r"1\d{3}|20\d\d")
 _OPENERS = prose.words("openers")
 _ILLUSTRATING = tuple(sorted(prose.words("illustrating")))
 _RESTRICTING = prose.words("restricting")
@@ -226,11 +234,16 @@ def _opener(sentence: Sentence, word: Word, first: Word, last: Word) -> Change |
 
 def _is_optional(sentence: Sentence, word: Word, last: Word) -> bool:
     head = word.head
-    if sentence.words[word.i - 1].dep == "cc":
+    previous = sentence.words[word.subtree()[0].i - 1]
+    if previous.dep == "cc" or (word.dep != "advmod" and previous.tag in ("IN", "TO")):
         return False
+    if word.dep == "prep" and previous.lemma in _TIMES:
+        return False  # "thirty days after the sale"
     if word.dep == "advmod":
-        plain = word.lower in _MANNER and not word.children and head.pos == "v"
-        return plain and head.dep != "amod" and not is_listed(word)
+        return _is_of_manner(word)
+    if word.dep == "advcl":
+        is_purpose = word.finite.tag == "TO" and not word.child(*SUBJECTS) and is_past(head)
+        return is_purpose and _is_whole_before(head, word) and _ends_sentence(sentence, last)
     if word.dep in ("relcl", "acl"):
         describes = (
             head.pos == "n" and head.i + 1 == word.subtree()[0].i and word.finite.tag != "TO"
@@ -254,18 +267,60 @@ def _is_optional(sentence: Sentence, word: Word, last: Word) -> bool:
         return False
     if sentence.shared(is_scene):
         return last.pos == "n" and _is_optional_in_scene(sentence, word, last)
-    if head.pos != "v" or head.lemma in _NEEDS_PHRASE or word.lower not in (*_ADJUNCTS, "without"):
-        return False
     if noun.lemma in LIGHT_NOUNS and not noun.child("nummod"):
         return False
-    target = head.child("dobj")
-    is_whole = (target and target.i < word.i and target.lemma not in LIGHT_NOUNS) or (
-        head.i + 1 < word.i
-        and any(c.dep in ("prep", "agent") and head.i < c.i < word.i for c in head.children)
+    if not _ends_sentence(sentence, last) or "," in sentence.phrase(word, last):
+        return False
+    if word.lower in _OF_TIME or (word.lower == "in" and _YEAR.fullmatch(noun.text)):
+        # The parser may hang it on the last noun, and it can go just the same.
+        verb = clause_of(head)
+        return verb.lemma not in _NEEDS_PHRASE | {"be", "come"} and sentence.words[
+            word.i - 1
+        ].tag.startswith(("NN", "VBN"))
+    of_event = word.lower in _OF_EVENTS and is_past(head) and head.child("dobj") is not None
+    return (of_event or word.lower in (*_ADJUNCTS, "without")) and _is_whole_before(head, word)
+
+
+def _is_whole_before(verb: Word, adjunct: Word) -> bool:
+    """Whether a verb has its object, or a phrase in place of one, before this adjunct."""
+    if verb.pos != "v" or verb.lemma in _NEEDS_PHRASE or verb.lemma == "be":
+        return False
+    before = [child for child in verb.children if verb.i < child.i < adjunct.i]
+    return any(
+        child.dep in ("prep", "agent") or (child.dep == "dobj" and child.lemma not in LIGHT_NOUNS)
+        for child in before
     )
-    return (
-        bool(is_whole) and _ends_sentence(sentence, last) and "," not in sentence.phrase(word, last)
+
+
+def _is_of_manner(adverb: Word) -> bool:
+    """After its verb, an adverb in -ly says how. Before, it may be one such as "allegedly"."""
+    verb = adverb.head
+    if adverb.children or verb.pos != "v" or verb.dep == "amod" or verb.lemma in _NEEDS_MANNER:
+        return False
+    if adverb.lower in _MANNER:
+        return True
+    follows = adverb.i > verb.i and is_past(verb) and verb.tag != "VBN"
+    is_operator = (
+        adverb.lower in ADVERBS or adverb.lower.removesuffix("ly") in NEEDED | IDLE_IN_PROSE
     )
+    return follows and adverb.lower.endswith("ly") and not is_operator
+
+
+def dropped_stress(sentence: Sentence) -> Iterator[Edit]:
+    """Drops "very", "still" or "really". So little goes that the reverse is not surely neutral."""
+    contexts = sentence.shared(Contexts)
+    for word in sentence.words[1:-1]:
+        head, following = word.head, sentence.words[word.i + 1]
+        if word.dep != "advmod" or word.children or not sentence.stands_alone(word):
+            continue
+        grades = word.lower in _INTENSIFIERS and head is following and head.pos in ("a", "r")
+        stresses = word.lower in _STRESSING and head.pos == "v" and following.text.isalpha()
+        if (grades and head.lower not in NEEDED | IDLE_IN_PROSE) or stresses:
+            above = contexts.of_dropping(word)
+            fact = modifier_fact(word.lower, head.lower, added=False)
+            change = word.start, following.end, following.text
+            if _is_upward(above) and sentence.words[word.i - 1].full != "not":
+                yield from (e._replace(reversible=False) for e in derived(change, fact, above))
 
 
 def _is_optional_in_scene(sentence: Sentence, preposition: Word, last: Word) -> bool:

@@ -19,6 +19,7 @@ from adventure_allennlp.generation.rules.dropping import (
     dropped_adjectives,
     dropped_brackets,
     dropped_phrases,
+    dropped_stress,
     is_clear,
     is_expected,
 )
@@ -62,6 +63,7 @@ class DropModifier(Rule):
                 yield from derived(change, adjective_fact(word), above)
         yield from dropped_phrases(sentence)
         yield from dropped_brackets(sentence)
+        yield from dropped_stress(sentence)
 
 
 @lru_cache(CACHED_WORDS)
@@ -139,7 +141,9 @@ def _in_use_with(sentence: Sentence, noun: Word) -> tuple[str, ...]:
     stems = {word[:_STEM] for word in sentence.vocabulary}
     used = usage_of(sentence).adjectives(noun.lower, before_of=sentence.after(noun) == "of")
     used = [each for each in used if each not in _NEVER_ADDED and not each.endswith(("ed", "ing"))]
-    if sentence.before(noun) == "no" or (not used and sentence.after(noun) == "of"):
+    if sentence.before(noun) == "no" or (
+        not used and (sentence.after(noun) == "of" or noun.dep == "attr")
+    ):
         return ()  # "no problem", "in the company of"
     return tuple(
         each for each in used or prose.MODIFIERS.get(noun.lemma, ()) if each[:_STEM] not in stems
@@ -152,8 +156,10 @@ def _added_times(sentence: Sentence) -> Iterator[Edit]:
     subject = verb and verb.child("nsubj", "nsubjpass")
     if not (verb and subject) or subject.subtree()[0].i or verb.lemma in _STATES:
         return
-    if verb.finite is verb and verb.tag == "VBD":
+    if verb.finite.tag == "VBD" and verb.finite.lemma != "have" and verb.tag != "VBG":
         kind = "past"
+    elif verb.finite.lower == "will" and subject.tag != "NNP":
+        kind = "future"
     elif verb.finite.lower in ("shall", "must") and verb.child("dobj"):
         kind = "duty"
     else:

@@ -1,7 +1,6 @@
 """Sound rules that negate. Between them, "not" comes on either side or both, under any label."""
 
 from collections.abc import Iterator
-from itertools import islice
 from typing import NamedTuple
 
 from adventure_allennlp.generation.context import free_words, is_scene
@@ -14,7 +13,7 @@ from adventure_allennlp.knowledge import prose, senses
 from adventure_allennlp.knowledge.english import word_class
 from adventure_allennlp.knowledge.relation import Relation
 from adventure_allennlp.language.grammar import inflect
-from adventure_allennlp.language.sentence import Sentence, Word
+from adventure_allennlp.language.sentence import SUBJECTS, Sentence, Word
 from adventure_allennlp.language.splicing import Change, merged
 from adventure_allennlp.logic.clauses import heads_clause
 from adventure_allennlp.logic.contexts import Contexts
@@ -73,10 +72,29 @@ def _takes_negation(sentence: Sentence, verb: Word) -> bool:
         return False
     if sentence.shared(is_scene):
         return NEGATORS.isdisjoint(sentence.vocabulary) and _VAGUE.isdisjoint(sentence.vocabulary)
+    if _may_be_participle(sentence, verb) or any(w.lower == "only" for w in own if w.i < verb.i):
+        return False
+    if verb.tag == "VBP" and any(
+        c.tag == "VBP" and not c.child(*SUBJECTS) for c in verb.children if c.dep == "conj"
+    ):
+        return False  # "We do not cook and eat" reads two ways.
     if any(child.dep == "advmod" and child.i == verb.i - 1 for child in verb.children):
         return verb.finite is not verb  # "usually does not go"
     # "Does not agree and accepts" denies half of one act.
     return not any(c.dep == "conj" and c.i <= verb.i + 3 for c in verb.children)
+
+
+def _may_be_participle(sentence: Sentence, verb: Word) -> bool:
+    """The parser takes "the data disclosed orally" for a clause."""
+    if verb.tag != "VBD" or verb.lower != inflect(verb.lemma, "VBN"):
+        return False
+    if verb.child("dobj", "xcomp", "acomp", "attr"):
+        return any(w.tag in ("VBZ", "MD") for w in sentence.words[verb.i + 1 : verb.i + 2])
+    subject = verb.child(*SUBJECTS)
+    acts = subject is not None and (subject.tag == "PRP" or senses.is_animate(subject.lemma))
+    return not acts and (
+        sentence.text[-1:] not in ".!" or any(w.tag in ("VBZ", "VBP", "MD") for w in sentence.words)
+    )
 
 
 def affirmation(sentence: Sentence) -> Iterator[Edit]:
@@ -192,10 +210,10 @@ class _BothNegated(Rule):
 
     def _word_edits(self, sentence: Sentence, word: Word, denied: _Denial) -> Iterator[Edit]:
         both = denied.edit[:3]
-        if word in sentence.shared(free_words):
-            for rule in self._rules:
-                for change, fact in rule.replacements(sentence, word):
-                    yield from derived(change, fact, denied.contexts.of_word(word), context=both)
+        found = [each for rule in self._rules for each in rule.replacements(sentence).get(word, ())]
+        above = denied.contexts.of_word(word) if found else ()
+        for change, fact in found:
+            yield from derived(change, fact, above, context=both)
         if dropped := sentence.shared(dropped_adjectives).get(word):
             above = denied.contexts.of_modifiers(word.head)
             yield from derived(dropped, adjective_fact(word), above, context=both)
@@ -251,7 +269,7 @@ class NegateRelated(Rule):
                     continue
                 for rule in self._rules:
                     if not (isinstance(rule, Antonym) and word.lemma in _EITHER_OR):
-                        for change, fact in islice(rule.replacements(sentence, word), 2):
+                        for change, fact in rule.replacements(sentence).get(word, [])[:2]:
                             yield from _then_denied(sentence, word, change, fact, denied.edit)
 
 

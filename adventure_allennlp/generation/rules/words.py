@@ -61,9 +61,10 @@ class WordRule(Rule):
 
     def edits(self, sentence: Sentence) -> Iterator[Edit]:
         contexts = sentence.shared(Contexts)
-        for word in sentence.shared(free_words):
-            for change, fact in self.replacements(sentence, word):
-                yield from derived(change, fact, contexts.of_word(word))
+        for word, replacements in self.replacements(sentence).items():
+            above = contexts.of_word(word)
+            for change, fact in replacements:
+                yield from derived(change, fact, above)
         for words, entry, edit in (
             self._places.matches(sentence) if sentence.shared(is_scene) else ()
         ):
@@ -75,8 +76,18 @@ class WordRule(Rule):
     def is_exclusive(self) -> bool:
         return self.relation is Relation.EXCLUSIVE
 
-    def replacements(self, sentence: Sentence, word: Word) -> Iterator[tuple[Change, Fact]]:
-        """The changes to one free word, with the relation that the words have by themselves."""
+    def replacements(self, sentence: Sentence) -> dict[Word, list[tuple[Change, Fact]]]:
+        """The changes to each free word, with the relation that the words have by themselves."""
+        known = sentence.shared(_replacements)  # The rules that negate ask again.
+        if self.name not in known:
+            known[self.name] = {
+                word: found
+                for word in sentence.shared(free_words)
+                if (found := list(self._replacements_of(sentence, word)))
+            }
+        return known[self.name]
+
+    def _replacements_of(self, sentence: Sentence, word: Word) -> Iterator[tuple[Change, Fact]]:
         for lemma in self._options(sentence, word):
             edit = replace(sentence, word, lemma, self.relation)
             # "A dog chases a cat" does not rule out that a cat chases a cat.
@@ -110,8 +121,16 @@ class WordRule(Rule):
     def _is_free_in_prose(self, sentence: Sentence, word: Word) -> bool:
         if word.dep == "amod" and usage_of(sentence).is_term(word.lower, word.head.lower):
             return False
+        if word.i == 0 and word.tag == "NN":
+            return False  # "Company shall pay" names a party.
         if self.relation is Relation.EQUIVALENT:
             return not (word.dep == "amod" and sentence.words[word.i - 1].pos == "r")
+        if word.pos == "a" and word.child("advmod"):
+            return False
+        if word.pos == "n" and not self.is_exclusive:
+            phrase = sentence.shared(Contexts).phrase(word)
+            if phrase.is_definite or phrase.kind in ("bare", "generic"):
+                return False  # A reader takes both words to name the same thing, or the same kind.
         # A name or a definition settles the kind: "the temple, Todaiji", "Birds are animals".
         settled = word.pos == "n" and (
             word.child("appos", "amod") or word.dep in ("attr", "appos") or word.head.lemma == "be"
@@ -125,6 +144,10 @@ class WordRule(Rule):
 
     @abstractmethod
     def applies(self, sentence: Sentence, word: Word) -> bool: ...
+
+
+def _replacements(sentence: Sentence) -> dict[str, dict[Word, list[tuple[Change, Fact]]]]:
+    return {}
 
 
 @lru_cache(CACHED_WORDS)

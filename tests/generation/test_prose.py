@@ -1,0 +1,103 @@
+"""Text that is no caption: senses, terms, and words from the user's own text."""
+
+import pytest
+
+from adventure_allennlp import Augmenter, Label
+from adventure_allennlp.generation.rules.other_name import OtherName
+
+E, N, C = Label.ENTAILMENT, Label.NEUTRAL, Label.CONTRADICTION
+WORD_RULES = ["synonym", "hypernym", "hyponym", "antonym", "cohyponym"]
+ADDING_RULES = ["add_modifier", "negated_modifier", "negate_unrelated"]
+
+
+def first_of(rules, texts):
+    return {p.hypothesis: p.label for p in Augmenter(rules)(texts) if p.premise == texts[0]}
+
+
+@pytest.mark.parametrize(
+    ("sentence", "kept"),
+    [
+        ("The charger is sold separately.", "charger"),
+        ("The app runs on Android.", "runs"),
+        ("The printer is under warranty.", "under warranty"),
+        ("The plan is under review by the board.", "under review"),
+        ("Under no circumstances may staff leave.", "Under no"),
+        ("The blender is dishwasher safe.", "dishwasher safe"),
+        ("Civil libertarians objected.", "Civil libertarians"),
+        ("Hunter is holding a cup.", "Hunter"),
+        ("The Bidder shall destroy all copies.", "destroy"),
+    ],
+)
+def test_a_term_or_another_sense_is_kept(sentence, kept):
+    assert all(kept in text for text in first_of(WORD_RULES, [sentence]))
+
+
+def test_a_contract_gets_no_scene_words():
+    sentence = "Contractors shall train their employees."
+    added = {w for text in first_of(ADDING_RULES, [sentence]) for w in text.split()}
+    assert added - set(sentence.split()) <= {"experienced", "senior", "local"}
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "It threatens the very survival of the firm.",
+        "The guests met actual monarchs.",
+        "The banks updated their respective systems.",
+        "The firm obeyed applicable law.",
+        "The important thing is speed.",
+    ],
+)
+def test_a_modifier_that_adds_nothing_is_not_neutral(sentence):
+    assert N not in {pair.label for pair in Augmenter(["drop_modifier"])(sentence)}
+
+
+@pytest.mark.parametrize(
+    ("sentence", "shorter", "label"),
+    [
+        ("In 1998, the firm opened a mill.", "The firm opened a mill.", E),
+        ("The mill, which employs ten people, closed.", "The mill closed.", E),
+        ("The firm opened a mill (its third).", "The firm opened a mill.", E),
+        ("The firm sold a mill that made paper.", "The firm sold a mill.", E),
+        ("The firm sold a mill to pay its debts.", "The firm sold a mill.", E),
+        ("The clerk answered the letter rudely.", "The clerk answered the letter.", E),
+        ("The tax was very unpopular.", "The tax was unpopular.", E),
+        ("The Buyer shall not copy files without consent.", "The Buyer shall not copy files.", N),
+        ("The firm treated its staff badly.", "The firm treated its staff.", None),
+        ("The firm sold the mill (if any).", "The firm sold the mill.", None),
+        ("The firm allegedly sold a mill.", "The firm sold a mill.", None),
+    ],
+)
+def test_dropping(sentence, shorter, label):
+    assert first_of(["drop_modifier"], [sentence]).get(shorter) == label
+
+
+@pytest.mark.parametrize(
+    ("sentence", "elsewhere", "longer"),
+    [
+        (
+            "The firm signed a lease.",
+            "We saw a temporary lease in May.",
+            "The firm signed a temporary lease.",
+        ),
+        ("The firm sold a mill.", "Prices rose last year.", "Last year, the firm sold a mill."),
+        (
+            "Ligaments connect bones.",
+            "Ligaments are slow to heal.",
+            "Ligaments, which are slow to heal, connect bones.",
+        ),
+    ],
+)
+def test_added_words_come_from_the_users_text(sentence, elsewhere, longer):
+    assert first_of(["add_modifier"], [sentence, elsewhere]).get(longer) == N
+    assert longer not in first_of(["add_modifier"], [sentence])
+
+
+def test_a_party_is_not_replaced_by_another_name_for_itself():
+    texts = ["The Buyer must keep records.", "The Seller and the Purchaser met."]
+    assert first_of([OtherName()], texts) == {"The Seller must keep records.": N}
+
+
+def test_a_name_is_replaced_by_one_of_its_kind():
+    texts = ["France exports wine.", "We flew from Paris to Spain."]
+    assert first_of([OtherName()], texts) == {"Spain exports wine.": N}
