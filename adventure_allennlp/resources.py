@@ -1,5 +1,6 @@
 """The language resources that `adventure setup` installs, each loaded once."""
 
+import re
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
@@ -9,6 +10,9 @@ if TYPE_CHECKING:
     from spacy.language import Language
 
 SPACY_MODELS = ("en_core_web_sm", "en_core_web_lg")
+# A tokenizer's `token_match`. Splitting punctuation off a stretch without a space takes time that
+# grows with the square of its length, so a very long one stays whole.
+is_too_long_to_split = re.compile(r"\S{1001}").match
 
 
 def load_spacy(name: str, **kwargs: Any) -> "Language":
@@ -35,6 +39,8 @@ def _load_spacy(name: str, **kwargs: Any) -> "Language":
     import spacy
 
     try:
-        return spacy.load(name, **kwargs)
+        nlp = spacy.load(name, **kwargs)
     except OSError:
         raise missing_spacy_model(name) from None
+    nlp.tokenizer.token_match = nlp.tokenizer.token_match or is_too_long_to_split
+    return nlp

@@ -65,6 +65,22 @@ def test_an_input_is_never_overwritten_under_another_name(tmp_path, link):
     assert source.read_text() == "precious"
 
 
+def test_an_input_is_known_behind_a_folder_that_does_not_exist(tmp_path):
+    (source := tmp_path / "in").write_text("precious")
+    with (
+        pytest.raises(InputError, match="also an input"),
+        safe_output(tmp_path / "no/../in", [source]),
+    ):
+        pass
+    assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"in": "precious"}
+
+
+@pytest.mark.parametrize("name", ["o.xlsx", "o.parquet.gz", "o.jsonl.zip", "o.csv.bz2"])
+def test_text_is_not_written_under_a_name_that_promises_another_format(tmp_path, name):
+    with pytest.raises(InputError, match="cannot be written as"), safe_output(tmp_path / name):
+        pass
+
+
 def test_replacing_a_file_keeps_its_link_and_its_permissions(tmp_path):
     (tmp_path / "real").touch(mode=0o600)
     (tmp_path / "link").symlink_to("real")

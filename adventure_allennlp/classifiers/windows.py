@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from adventure_allennlp.pairs import Label, Pair
+from adventure_allennlp.resources import is_too_long_to_split
 
 logger = logging.getLogger(__name__)
 
@@ -87,6 +88,7 @@ def _sentencizer() -> Any:
     import spacy
 
     pipeline = spacy.blank("en")
+    pipeline.tokenizer.token_match = is_too_long_to_split
     pipeline.add_pipe("sentencizer")
     pipeline.max_length = 10**9  # The stock limit guards the parser's memory.
     return pipeline

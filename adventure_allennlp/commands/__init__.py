@@ -10,11 +10,13 @@ import os
 import pkgutil
 import signal
 import sys
+import tempfile
 import warnings
 from collections.abc import Sequence
 from importlib import import_module, metadata
 
 from adventure_allennlp.errors import InputError
+from adventure_allennlp.files import full_disk
 from adventure_allennlp.resources import not_installed
 
 GATE_FAILED = 3
@@ -27,8 +29,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     # AllenNLP's imports use deprecated parts of libraries, which a user can do nothing about.
     warnings.filterwarnings("ignore", category=FutureWarning, module="allennlp|fairscale|torch")
     warnings.filterwarnings("ignore", message="pkg_resources is deprecated")
-    # Unwinding on SIGTERM, as on Ctrl-C, removes a half-written file.
-    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    _unwind_on_signals()
     try:
         args = _parse(sys.argv[1:] if argv is None else list(argv))
         status = args.run(args)
@@ -36,10 +37,14 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         return 130
     except BrokenPipeError:
-        # Python flushes standard output once more as it exits, and would complain again.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        _give_up_on_output()
         return 141
-    except (InputError, OSError) as error:
+    except (InputError, OSError, RuntimeError) as error:
+        # torch turns a failed write into a RuntimeError.
+        if full := full_disk(error):
+            return _fail(_no_room(full))
+        if isinstance(error, RuntimeError):
+            raise
         return _fail(error)
     except ModuleNotFoundError as error:
         if error.name not in ("allennlp", "allennlp_models"):
@@ -70,6 +75,29 @@ def _parse(argv: list[str]) -> argparse.Namespace:
     return parser.parse_args(argv)
 
 
-def _fail(error: Exception) -> int:
+def _unwind_on_signals() -> None:
+    """As on Ctrl-C, which removes a half-written file. One that `nohup` ignores stays ignored."""
+    for name in ("SIGTERM", "SIGHUP"):
+        number = getattr(signal, name, None)  # Windows has no SIGHUP.
+        if number and signal.getsignal(number) is not signal.SIG_IGN:
+            signal.signal(number, lambda number, _: sys.exit(128 + number))
+
+
+def _give_up_on_output() -> None:
+    """Python flushes standard output once more as it exits, and would complain again."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def _no_room(error: OSError) -> str:
+    try:
+        sys.stdout.flush()
+    except OSError:
+        _give_up_on_output()
+    # What has no name is a temporary file, or a stream.
+    place = error.filename or f"Standard output or the temporary folder {tempfile.tempdir or ''}"
+    return f"{str(place).strip()}: cannot be written: {error.strerror}. Make room, and try again."
+
+
+def _fail(error: Exception | str) -> int:
     print(f"adventure: error: {error}", file=sys.stderr)
     return 1

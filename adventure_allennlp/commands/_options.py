@@ -16,8 +16,8 @@ def add_reading_options(parser: argparse.ArgumentParser) -> None:
         "--label-names",
         type=_label_names,
         metavar="NAMES",
-        help="what the labels 0, 1 and 2 mean, as in entailment,neutral,contradiction; "
-        "or what each value means, as in yes=entailment,no=not_entailment",
+        help="what each value means, as in yes=entailment,no=not_entailment; or the labels that "
+        "0, 1 and 2 stand for, in the order that your data set gives",
     )
     group.add_argument("--encoding", default="utf-8", help="such as cp1252 (default: utf-8)")
 

@@ -11,27 +11,15 @@ from typing import TYPE_CHECKING, Any
 from adventure_allennlp.commands import _allennlp
 from adventure_allennlp.commands._models import MODEL_HELP, add_model_options, model_options
 from adventure_allennlp.commands._options import add_reading_options, positive_integer
+from adventure_allennlp.display import progress_bar
 from adventure_allennlp.errors import InputError
 from adventure_allennlp.files import format_suffix
 from adventure_allennlp.pairs import Pair
-from adventure_allennlp.pairs.writing import write_records
+from adventure_allennlp.pairs.writing import TABLES, write_records
 
 if TYPE_CHECKING:
     from adventure_allennlp.classifiers import Classifier
 
-TABLES = (".csv", ".tsv")
-_NOT_WRITTEN = (
-    ".xlsx",
-    ".xls",
-    ".ods",
-    ".parquet",
-    ".feather",
-    ".arrow",
-    ".zip",
-    ".bz2",
-    ".xz",
-    ".zst",
-)
 _FOR_ANY_ARCHIVE = {
     "--weights-file": "other weights to use",
     "--overrides": "changes to the config, as JSON",
@@ -96,15 +84,6 @@ def load(options: argparse.Namespace) -> "Classifier":
     return load_classifier(options.archive_file, **model_options(options))
 
 
-def require_writable_format(path: str, also_refused: Iterable[str] = ()) -> None:
-    if (suffix := format_suffix(path)) in (*_NOT_WRITTEN, *also_refused):
-        formats = ", ".join(s for s in (".jsonl", *TABLES) if s not in also_refused)
-        raise InputError(
-            f"{path}: this output cannot be written as {suffix}. End its name in one of .json, "
-            f"{formats}, with .gz after it if you like."
-        )
-
-
 def write_predictions(
     records: Iterable[dict[str, Any]], path: str | None, inputs: Iterable[Any]
 ) -> None:
@@ -115,11 +94,7 @@ def write_predictions(
 
 
 def with_progress(pairs: Iterable[Pair], options: argparse.Namespace) -> Iterator[Pair]:
-    from tqdm import tqdm
-
-    return iter(
-        tqdm(pairs, unit=" pairs", leave=False, disable=options.file_friendly_logging or None)
-    )
+    return iter(progress_bar(pairs, unit="pairs", show=not options.file_friendly_logging))
 
 
 def _flat(record: dict[str, Any]) -> dict[str, Any]:

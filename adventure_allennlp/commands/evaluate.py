@@ -19,8 +19,9 @@ from adventure_allennlp.commands import _allennlp, _scoring
 from adventure_allennlp.commands._models import say_how_many_were_windowed
 from adventure_allennlp.commands._options import reading_options
 from adventure_allennlp.errors import InputError
-from adventure_allennlp.files import StrPath, safe_output, summary_stream
+from adventure_allennlp.files import StrPath, format_suffix, safe_output, summary_stream
 from adventure_allennlp.pairs import read_pairs
+from adventure_allennlp.pairs.writing import TABLES
 
 add_arguments = _allennlp.take_all_arguments
 
@@ -70,7 +71,8 @@ def _add_options(parser: argparse.ArgumentParser) -> None:
 def _draft(path: str, inputs: list[StrPath]) -> Iterator[Path]:
     """AllenNLP wants the name of a plain file to write. Its text goes to `path` afterwards."""
     with safe_output(path, inputs) as output, TemporaryDirectory() as folder:
-        _scoring.require_writable_format(path, also_refused=_scoring.TABLES)
+        if (suffix := format_suffix(path)) in TABLES:
+            raise InputError(f"{path}: this output cannot be written as {suffix}. It is JSON.")
         (draft := Path(folder, "draft")).touch()
         yield draft
         with open(draft, encoding="utf-8", newline="") as text:

@@ -20,7 +20,7 @@ from adventure_allennlp.commands._options import reading_options
 from adventure_allennlp.errors import InputError
 from adventure_allennlp.files import STANDARD_OUTPUT, StrPath, format_suffix, safe_output
 from adventure_allennlp.pairs import Pair, read_pairs
-from adventure_allennlp.pairs.writing import pair_to_record
+from adventure_allennlp.pairs.writing import TABLES, pair_to_record
 
 add_arguments = _allennlp.take_all_arguments
 
@@ -40,8 +40,6 @@ def run(args: argparse.Namespace) -> None:
         raise InputError("--silent without --output-file would give nothing. Name a file.")
     if options.input_file != "-":
         _allennlp.require_file(options.input_file)
-    if options.output_file:
-        _scoring.require_writable_format(options.output_file)
     inputs = [options.input_file, *local_files(options.archive_file)]
     inputs += filter(None, [options.weights_file])
     with _allennlp.mistakes_as_input_errors():
@@ -51,7 +49,7 @@ def run(args: argparse.Namespace) -> None:
 def _add_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("input_file", metavar="FILE", help="pairs, or - for standard input")
     parser.add_argument(
-        "--output-file", metavar="OUT", help="JSON Lines, or a .csv or .tsv table; .gz gzips"
+        "--output-file", metavar="OUT", help="JSON Lines, or .csv, .tsv, .xlsx or .parquet"
     )
     parser.add_argument("--silent", action="store_true", help="print no predictions")
     parser.add_argument(
@@ -84,7 +82,7 @@ def _with_archive(options: argparse.Namespace, inputs: list[StrPath]) -> None:
             _run_allennlp(options, draft)
             yield from stack.enter_context(open(draft, newline=""))
 
-    if format_suffix(options.output_file) in _scoring.TABLES:
+    if format_suffix(options.output_file) in TABLES:
         _scoring.write_predictions(map(json.loads, lines()), options.output_file, inputs)
     else:
         with safe_output(options.output_file, inputs) as file:

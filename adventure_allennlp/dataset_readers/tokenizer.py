@@ -6,6 +6,8 @@ from typing import List
 import spacy
 from allennlp.data.tokenizers import Token, Tokenizer
 
+from adventure_allennlp.resources import is_too_long_to_split
+
 
 @Tokenizer.register("quick_spacy")
 class QuickSpacyTokenizer(Tokenizer):
@@ -17,6 +19,7 @@ class QuickSpacyTokenizer(Tokenizer):
 
     def __init__(self) -> None:
         self._spacy = spacy.blank("en").tokenizer
+        self._spacy.token_match = is_too_long_to_split
         self._tokenize_chunk = lru_cache(maxsize=200_000)(self._split_chunk)
 
     def tokenize(self, text: str) -> List[Token]:

@@ -16,7 +16,7 @@ from adventure_allennlp.experiments.plot import write_plot
 from adventure_allennlp.experiments.runner import Outcome, read_outcome
 from adventure_allennlp.experiments.spec import Run, Spec
 from adventure_allennlp.files import safe_output
-from adventure_allennlp.pairs.tables import escape_formula
+from adventure_allennlp.pairs.cells import escape_formula
 
 _MARKUP = re.compile(r"[\\`*|<>\[\]&]|(?<![^\W_])_")
 

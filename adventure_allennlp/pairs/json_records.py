@@ -1,13 +1,33 @@
-"""The values in a JSON Lines file or a JSON array, each with its line, in bounded memory."""
+"""The records in a JSON Lines file or a JSON document, each with its line, in bounded memory."""
 
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from decimal import Decimal
+from typing import Any
+
+import ijson
+from more_itertools import sliced
 
 from adventure_allennlp.errors import InputError
 from adventure_allennlp.files import MAX_LINE_LENGTH, StrPath
 
-_SPACE = re.compile(r"[\s\ufeff]*")
+_WRAPPER = "data"
+_WRAPPED = re.compile(rf'"{_WRAPPER}"\s*:\s*\[')
+_MAX_DEPTH = 100
+_DEPTH_CHANGE = {"start_map": 1, "start_array": 1, "end_map": -1, "end_array": -1}
+_CHARACTERS_AT_ONCE = 16_384
+# Python writes these for a float, though JSON has no such values. The quote can only end a key.
+_NOT_A_NUMBER = re.compile(r'(?<=[^\\\s:,\[{]":) *(?:NaN|-?Infinity)')
+
+
+def is_document(first_line: str, is_header: Callable[[Iterable[str]], bool]) -> bool:
+    """Whether a file that starts with an object has something else than a record on each line."""
+    try:
+        first = json.loads(first_line)
+    except (ValueError, RecursionError):
+        return first_line.rstrip().endswith(("{", "[", ",")) or bool(_WRAPPED.search(first_line))
+    return isinstance(first.get(_WRAPPER), list) and not is_header(first)
 
 
 def json_lines(lines: Iterable[tuple[int, str]], path: StrPath) -> Iterator[tuple[int, object]]:
@@ -22,80 +42,74 @@ def json_lines(lines: Iterable[tuple[int, str]], path: StrPath) -> Iterator[tupl
                 ) from None
 
 
-def json_array(pieces: Iterable[tuple[int, str]], path: StrPath) -> Iterator[tuple[int, object]]:
-    """`json.load` would give no line numbers, and would hold the whole file in memory."""
-    text = _Window(pieces, path)
-    text.take("[")
-    closed = text.take("]")
-    while not closed:
-        yield text.value()
-        closed = text.take("]")
-        if not closed and not text.take(","):
-            raise text.error("expected a comma or the array's closing bracket")
-    if not text.at_end():
-        raise text.error("more follows the end of the array")
+def json_document(pieces: Iterable[tuple[int, str]], path: StrPath) -> Iterator[tuple[int, object]]:
+    """The items of an array or of `{"data": [...]}`, or objects that each take several lines."""
+    depth = 0  # How many arrays and objects are open.
+    records_at = 0  # The depth at which a record starts.
+    builder, key, start, start_size = None, None, 0, 0
+    for line, size, event, value in _events(pieces, path):
+        if event == "start_array" and (depth == 0 or (depth, records_at, key) == (1, 0, _WRAPPER)):
+            depth = records_at = depth + 1
+            builder = None
+        elif event == "end_array" and depth == records_at:
+            depth -= 1
+            # What follows the list in its object is no record.
+            records_at = -1 if depth else 0
+        elif records_at < 0:
+            depth += _DEPTH_CHANGE.get(event, 0)
+            records_at = -1 if depth else 0
+        else:
+            if builder is None:
+                builder, start, start_size = ijson.ObjectBuilder(), line, size
+            builder.event(event, float(value) if isinstance(value, Decimal) else value)
+            key = value if event == "map_key" else None
+            depth += _DEPTH_CHANGE.get(event, 0)
+            if size - start_size > MAX_LINE_LENGTH or depth > _MAX_DEPTH:
+                raise _too_large(path, start)
+            if depth == records_at:
+                yield start, builder.value
+                builder = None
 
 
-class _Window:
-    """A place in a file, with at least a record's worth of the text after it."""
+def _events(
+    pieces: Iterable[tuple[int, str]], path: StrPath
+) -> Iterator[tuple[int, int, str, Any]]:
+    """ijson's events, each after its line and the number of characters read so far."""
+    events = ijson.sendable_list()
+    parser = ijson.basic_parse_coro(events, multiple_values=True)
+    line = size = size_at_event = 0
+    try:
+        for line, piece in pieces:
+            text = piece.removeprefix("\ufeff")
+            if "NaN" in text or "Infinity" in text:
+                text = _NOT_A_NUMBER.sub("null", text)
+            for part in sliced(text, _CHARACTERS_AT_ONCE):
+                size += len(part)
+                parser.send(part.encode())
+                if events or part.isspace():
+                    size_at_event = size
+                elif size - size_at_event > MAX_LINE_LENGTH:
+                    raise _too_large(path, line)
+                for event, value in events:
+                    yield line, size, event, value
+                events.clear()
+        parser.close()
+    except InputError:
+        raise
+    except (ijson.JSONError, ValueError, ArithmeticError) as error:
+        reason = error.args[0] if isinstance(error, ijson.JSONError) else "a bad number or escape"
+        reason = reason.decode(errors="replace") if isinstance(reason, bytes) else reason
+        raise InputError(
+            f"{path}, line {line}: the array is not valid JSON ({reason.splitlines()[0]}). Mend it."
+        ) from None
+    yield from ((line, size, event, value) for event, value in events)
 
-    def __init__(self, pieces: Iterable[tuple[int, str]], path: StrPath) -> None:
-        self._pieces = iter(pieces)
-        self._path = path
-        self._text = ""
-        self._position = 0
-        self._line = 0
-        self._decoder = json.JSONDecoder()
 
-    def take(self, mark: str) -> bool:
-        found = not self.at_end() and self._text[self._position] == mark
-        self._position += found
-        return found
-
-    def value(self) -> tuple[int, object]:
-        self.at_end()
-        line = self._line
-        try:
-            value, end = self._decoder.raw_decode(self._text, self._position)
-        except (ValueError, RecursionError) as error:
-            self._move_to(getattr(error, "pos", self._position))
-            raise self.error(_reason(error)) from None
-        self._move_to(end)
-        return line, value
-
-    def at_end(self) -> bool:
-        """Skip white space, and say whether that was all."""
-        while True:
-            more = self._fill()
-            start = self._position
-            self._move_to(_SPACE.match(self._text, start).end())  # type: ignore[union-attr]
-            if self._position == start and not more:
-                return self._position == len(self._text)
-
-    def error(self, reason: str) -> InputError:
-        return InputError(
-            f"{self._path}, line {self._line}: the array is not valid JSON ({reason}). Mend it, "
-            f"and keep each record under {MAX_LINE_LENGTH:,} characters."
-        )
-
-    def _move_to(self, position: int) -> None:
-        self._line += self._text.count("\n", self._position, position)
-        self._position = position
-
-    def _fill(self) -> bool:
-        size = len(self._text) - self._position
-        if size > MAX_LINE_LENGTH:
-            return False
-        more = []
-        for number, piece in self._pieces:
-            self._line = self._line or number
-            more.append(piece)
-            size += len(piece)
-            if size > 2 * MAX_LINE_LENGTH:
-                break
-        if more:
-            self._text, self._position = self._text[self._position :] + "".join(more), 0
-        return bool(more)
+def _too_large(path: StrPath, line: int) -> InputError:
+    return InputError(
+        f"{path}, line {line}: a record is over {MAX_LINE_LENGTH:,} characters long or "
+        f'{_MAX_DEPTH} levels deep. Keep the pairs in one array, by itself or under "{_WRAPPER}".'
+    )
 
 
 def _reason(error: Exception) -> str:

@@ -44,6 +44,14 @@ class LabelParser:
             return True
         return text == "-" or _INTEGER.fullmatch(text) is not None
 
+    def spells(self, value: str) -> bool:
+        """Whether `value` is the name of a label, and not a number or a dash."""
+        return simplify(value) in _LABELS
+
+    def marks_none(self, value: object) -> bool:
+        """Whether `value` says outright that there is no label, which a blank may not mean to."""
+        return not self.has_name_for(value) and _text(value) in _NO_LABEL[1:]
+
     def __call__(self, value: object) -> Label | None:
         """The label that `value` stands for, or None if it says that there is none."""
         text = _text(value)
@@ -61,8 +69,8 @@ class LabelParser:
         if _INTEGER.fullmatch(text):
             raise InputError(
                 f"the label {shown} is a number, and data sets number their labels differently. "
-                "Name 0, 1 and 2 in order with --label-names (`label_names` in a config), "
-                "such as --label-names entailment,neutral,contradiction."
+                "Look up what the numbers mean in yours, and say so with --label-names "
+                "0=LABEL,1=LABEL,... (`label_names` in a config)."
             )
         raise InputError(
             f"the label {shown} is not one of {', '.join(Label)}. Correct it, or say what it "

@@ -15,20 +15,22 @@ from adventure_allennlp.pairs.tables import simplify
 
 # SciTail's training set has premises of over 10,000 characters.
 MAX_SENTENCE_LENGTH = 100_000
-# The time that spaCy takes to split off punctuation grows with the square of a word's length.
-MAX_WORD_LENGTH = 1_000
 
 _REQUIRED = ("premise", "hypothesis", "label")
 # Where a record has several names for one field, the earliest here is taken.
 _USUAL_NAMES = {
     "premise": ("sentence1", "premise", "sentence_A", "text_a", "text1", "text"),
     "hypothesis": ("sentence2", "hypothesis", "sentence_B", "text_b", "text2"),
-    "label": ("gold_label", "entailment_judgment", "label_text", "label", "labels"),
+    "label": ("gold_label", "entailment_judgment", "label_text", "label", "labels", "gold"),
     "pair_id": ("pairID", "id", "uid", "idx", "index"),
     "category": ("category", "heuristic"),
 }
 _PROVENANCE = ("rule", "order", "edit", "edit_from", "edit_to", "line", "steps")
 _SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+class WithdrawnPairError(InputError):
+    """A sentence is empty, in a record that its data set has marked as having no label."""
 
 
 def pair_from_record(record: Mapping[str, Any]) -> Pair:
@@ -77,7 +79,7 @@ class RecordParser:
             )
         keys = tuple(record)
         if keys != self._last_keys:
-            self._last_keys, self._last_fields = keys, self._find_fields(keys)
+            self._last_keys, self._last_fields = keys, self._find_fields(record)
         fields = self._last_fields
         rest = self._with_class_names(record) if self.class_names else dict(record)
         rest.pop("", None)  # The nameless column that pandas writes its index in.
@@ -92,6 +94,12 @@ class RecordParser:
             if self._strict_labels:
                 raise
             label, rest[fields["label"]] = None, values["label"]
+        if label is None and self.labels.marks_none(values.get("label")):
+            for field in _REQUIRED[:2]:
+                if _optional_text(values[field]) is None:
+                    raise WithdrawnPairError(
+                        f"the {field} is empty. Fill it in, or remove the pair."
+                    )
         pair_id = values.get("pair_id")
         return Pair(
             _sentence(values["premise"], "premise", fields["premise"]),
@@ -124,9 +132,9 @@ class RecordParser:
                 named[key] = names[value]
         return named
 
-    def _find_fields(self, keys: tuple[str, ...]) -> dict[str, str]:
+    def _find_fields(self, record: Mapping[str, Any]) -> dict[str, str]:
         """Map each of our fields to the key that holds it."""
-        simplified = [(simplify(key), key) for key in keys]
+        simplified = [(simplify(key), key) for key in record]
         fields = {}
         for field, names in self._names.items():
             for name in names:
@@ -140,13 +148,24 @@ class RecordParser:
                     fields[field] = name if name in found else found[0]
                     break
         for field in self._required:
+            if field not in fields and (nested := self._nested_pairs(record)):
+                raise InputError(
+                    f"the pairs are in a list under {nested!r}. Save that list by itself, or call "
+                    'it "data" in a file of one object.'
+                )
             if field not in fields:
                 raise InputError(
-                    f"found no {field} among {_shorten(keys)}. Call it "
+                    f"found no {field} among {_shorten(tuple(record))}. Call it "
                     f"{' or '.join(self._names[field][:2])}, or name it with "
                     f"--columns {field}=NAME (`columns` in a config)."
                 )
         return fields
+
+    def _nested_pairs(self, record: Mapping[str, Any]) -> str | None:
+        firsts = {key: v[0] for key, v in record.items() if isinstance(v, list) and v}
+        return next(
+            (k for k, v in firsts.items() if isinstance(v, dict) and self.is_header(v)), None
+        )
 
 
 def _sentence(value: object, field: str, key: str) -> str:
@@ -160,11 +179,6 @@ def _sentence(value: object, field: str, key: str) -> str:
         raise InputError(
             f"the {name} has {len(text):,} characters, and the limit is {MAX_SENTENCE_LENGTH:,}. "
             "Shorten it, or remove the pair."
-        )
-    if len(text) > MAX_WORD_LENGTH and len(word := max(text.split(), key=len)) > MAX_WORD_LENGTH:
-        raise InputError(
-            f"the {name} has {len(word):,} characters without a space ({reprlib.repr(word)}), "
-            f"and the limit is {MAX_WORD_LENGTH:,}. Shorten it, or remove the pair."
         )
     return normalize("NFC", text)  # An accent may be saved apart from its letter.
 

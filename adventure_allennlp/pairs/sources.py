@@ -7,6 +7,7 @@ from typing import Any
 
 from adventure_allennlp.errors import InputError
 from adventure_allennlp.files import StrPath
+from adventure_allennlp.pairs.cells import none_for_nan
 from adventure_allennlp.pairs.labels import LabelNames
 from adventure_allennlp.pairs.pair import Pair
 from adventure_allennlp.pairs.reading import parse_records, read_pairs
@@ -93,9 +94,4 @@ def _record(item: object) -> object:
         item = dict(zip(("premise", "hypothesis", "label"), item, strict=False))
     if not isinstance(item, Mapping):
         return item
-    # `DataFrame.to_dict` leaves NaN in the gaps.
-    return {str(key): None if _is_nan(value) else value for key, value in item.items()}
-
-
-def _is_nan(value: object) -> bool:
-    return isinstance(value, float) and value != value
+    return {str(key): none_for_nan(value) for key, value in item.items()}

@@ -9,7 +9,9 @@ from itertools import chain
 from more_itertools import consume, peekable
 
 from adventure_allennlp.errors import InputError
-from adventure_allennlp.files import StrPath, read_lines
+from adventure_allennlp.files import MAX_LINE_LENGTH, StrPath, read_lines
+from adventure_allennlp.pairs.cells import unescape_formula
+from adventure_allennlp.pairs.spreadsheets import is_workbook, sheet_lines
 
 logger = logging.getLogger(__name__)
 
@@ -17,11 +19,12 @@ Lines = Iterable[tuple[int, str]]
 Rows = Iterator[tuple[int, dict[str, str]]]
 
 DELIMITERS = "\t,;"
-_MAX_TITLE_LINES = 20
+MAX_TITLE_LINES = 20
 _MAX_LINES_IN_ROW = 100
 _QUOTED = re.compile(r'"(?:[^"]|"")*+"')
-# Spreadsheets run a cell that starts with one of these, unless an apostrophe comes first.
-_FORMULA = re.compile(r"'*\s*[=+\-@]")
+
+# The csv module's one limit is for the whole process. Ours is on a row.
+csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE_LENGTH + 1))
 
 
 def read_table(path: StrPath, required_columns: Collection[str], encoding: str = "utf-8") -> Rows:
@@ -30,10 +33,16 @@ def read_table(path: StrPath, required_columns: Collection[str], encoding: str =
     The required columns may be in any case, and come back spelled as they were asked for.
     """
     wanted = {simplify(name): name for name in required_columns}
+
+    def is_header(cells: list[str]) -> bool:
+        return wanted.keys() <= set(map(simplify, cells))
+
     rows = table_rows(
-        read_lines(path, encoding),
+        sheet_lines(path, is_header, MAX_TITLE_LINES + 1)
+        if is_workbook(path)
+        else read_lines(path, encoding),
         path,
-        is_header=lambda cells: wanted.keys() <= set(map(simplify, cells)),
+        is_header,
         advice=f"Start the file with a header that names {', '.join(required_columns)}.",
     )
     for number, row in rows:
@@ -46,7 +55,10 @@ def table_rows(
     """Find the header, which settles the delimiter, and yield the rows below it."""
     lines = iter(lines)
     number, header, delimiter = _find_header(lines, path, is_header, advice)
-    names = list(map(_unescape_formula, split_line(header, delimiter)))
+    names = split_line(header, delimiter)
+    if header.count('"') % 2:  # A column's name may have a line break in it.
+        _, names = next(_csv_rows(chain([(number, header)], lines), delimiter, path))
+    names = [unescape_formula(name.strip()) for name in names]
     while not names[-1]:
         names.pop()
     for name in filter(None, names):
@@ -57,15 +69,28 @@ def table_rows(
         rows = _tab_rows(lines, len(names))
     else:
         rows = _csv_rows(lines, delimiter, path)
+    row_names = None
     for number, cells in rows:
-        cells = [_unescape_formula(cell.strip()) for cell in cells]
+        cells = [unescape_formula(cell.strip()) for cell in cells]
+        if not any(cells):
+            continue
+        if row_names is None:
+            row_names = _has_row_names(cells, names, header, delimiter)
+        if row_names and len(cells) == len(names) + 1:
+            del cells[0]
+        elif row_names and cells != names:
+            raise InputError(
+                f"{path}, line {number}: the row has {len(cells)} cells, but the first has a row "
+                f"number and {len(names)} more. Give each row a cell for each name in the header."
+            )
         if any(cells[len(names) :]):
             raise InputError(
                 f"{path}, line {number}: the row has {len(cells)} cells, but the header has "
-                f"{len(names)}. Put double quotes round a cell that holds {delimiter!r}."
+                f"{len(names)}. Put double quotes round a cell that holds {delimiter!r}, or name "
+                "every column in the header (R leaves out that of its row names)."
             )
         # Files that were joined end to end repeat their header.
-        if any(cells) and cells[: len(names)] != names:
+        if cells[: len(names)] != names:
             yield number, dict(zip(names, chain(cells, [""] * len(names)), strict=False))
 
 
@@ -85,13 +110,11 @@ def split_line(line: str, delimiter: str) -> list[str]:
     return [cell.strip() for cell in cells]
 
 
-def escape_formula(cell: str) -> str:
-    """Make a spreadsheet show `cell` as text. Reading the table back undoes this."""
-    return f"'{cell}" if _FORMULA.match(cell) else cell
-
-
-def _unescape_formula(cell: str) -> str:
-    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
+def _has_row_names(cells: list[str], names: list[str], header: str, delimiter: str) -> bool:
+    """R numbers the rows in a first column that its header leaves out."""
+    is_from_r = delimiter == "\t" or header.startswith('"')
+    is_numbered = cells[0].strip('"').isdecimal()
+    return is_from_r and is_numbered and len(cells) == len(names) + 1 and bool(cells[-1].strip())
 
 
 def _find_header(
@@ -106,7 +129,7 @@ def _find_header(
                 return number, line, delimiter
         if line.strip(DELIMITERS + " "):
             titles.append((number, line))
-        if len(titles) > _MAX_TITLE_LINES:
+        if len(titles) > MAX_TITLE_LINES:
             break
     if not titles:
         raise InputError(f"{path} is empty. {advice}")
@@ -118,8 +141,12 @@ def _csv_rows(lines: Lines, delimiter: str, path: StrPath) -> Iterator[tuple[int
     numbers: list[int] = []  # Of the lines in the row that is being read.
 
     def texts() -> Iterator[str]:
+        size = 0
         for number, line in lines:
+            size = size + len(line) + 1 if numbers else len(line)
             numbers.append(number)
+            if size > MAX_LINE_LENGTH:
+                raise csv.Error(f"it is longer than the limit of {MAX_LINE_LENGTH:,} characters")
             yield line + "\n"
 
     try:

@@ -2,17 +2,28 @@
 
 import csv
 import json
+import math
 from collections.abc import Iterable
+from itertools import chain
 from tempfile import TemporaryFile
-from typing import Any, TextIO
+from typing import Any
 
 from more_itertools import countable
 
-from adventure_allennlp.files import StrPath, format_suffix, safe_output
+from adventure_allennlp.files import (
+    StrPath,
+    format_suffix,
+    is_gzip_name,
+    safe_binary_output,
+    safe_output,
+)
+from adventure_allennlp.pairs.arrow import write_parquet
+from adventure_allennlp.pairs.cells import escape_formula
 from adventure_allennlp.pairs.pair import Pair
-from adventure_allennlp.pairs.tables import escape_formula
+from adventure_allennlp.pairs.spreadsheets import write_sheet
 
 _DELIMITERS = {".csv": ",", ".tsv": "\t"}
+TABLES = (*_DELIMITERS, ".xlsx", ".parquet")
 _COLUMNS = (
     *("sentence1", "sentence2", "gold_label"),
     *("rule", "order", "edit_from", "edit_to", "line", "pairID", "category"),
@@ -24,10 +35,10 @@ _RESERVED = {name.casefold() for name in (*_COLUMNS, "edit")}
 def write_pairs(
     pairs: Iterable[Pair], path: StrPath | None = None, *, inputs: Iterable[StrPath] = ()
 ) -> int:
-    """Write JSON Lines, or a table if `path` ends in `.csv` or `.tsv`, and return the count.
+    """Write JSON Lines, or a table for `.csv`, `.tsv`, `.xlsx` or `.parquet`. Returns the count.
 
     The file appears whole or not at all, and never over one of `inputs`. A further `.gz` gzips
-    it. Without a path, the pairs go to standard output.
+    text. Without a path, the pairs go to standard output.
     """
     return write_records(map(pair_to_record, pairs), path, inputs=inputs, columns=_COLUMNS)
 
@@ -40,12 +51,11 @@ def write_records(
     columns: Iterable[str] = (),
 ) -> int:
     """`write_pairs` for any JSON objects. A table starts with `columns`."""
-    delimiter = None if path is None else _DELIMITERS.get(format_suffix(path))
     counted = countable(records)
-    with safe_output(path, inputs) as file:
-        if delimiter:
-            _write_table(counted, file, delimiter, columns)
-        else:
+    if path is not None and format_suffix(path) in TABLES:
+        _write_table(counted, path, inputs, columns)
+    else:
+        with safe_output(path, inputs) as file:
             file.writelines(_json(record) + "\n" for record in counted)
     return counted.items_seen
 
@@ -66,33 +76,63 @@ def pair_to_record(pair: Pair) -> dict[str, Any]:
     }
     record = {key: value for key, value in record.items() if value is not None}
     for key, value in pair.extras.items():
-        taken = key.casefold() in _RESERVED or key in record
+        taken = key.casefold() in _RESERVED or key in record or not key.strip()
         record[f"input_{key}" if taken else key] = value
     return record
 
 
 def _write_table(
-    records: Iterable[dict[str, Any]], file: TextIO, delimiter: str, first: Iterable[str]
+    records: Iterable[dict[str, Any]],
+    path: StrPath,
+    inputs: Iterable[StrPath],
+    first: Iterable[str],
 ) -> None:
-    # The last pair may bring a new column, so the rows wait on disk until the header is known.
-    columns = dict.fromkeys(first)
-    with TemporaryFile("w+", encoding="utf-8") as waiting:
-        for record in records:
-            record |= {f"edit_{side}": text for side, text in record.pop("edit", {}).items()}
-            columns |= dict.fromkeys(record)
-            waiting.write(_json(record) + "\n")
+    suffix = format_suffix(path)
+    is_binary = suffix not in _DELIMITERS and not is_gzip_name(path)
+    output: Any = (safe_binary_output if is_binary else safe_output)(path, inputs)
+    # The last record may bring a new column, so the rows wait on disk until the header is known.
+    with output as file, TemporaryFile("w+", encoding="utf-8") as waiting:
+        columns: dict[str, set[type]] = {name: set() for name in first}
+        for cells in map(_cells, records):
+            for name, cell in cells.items():
+                columns.setdefault(name, set()).update(() if cell is None else [type(cell)])
+            waiting.write(json.dumps(cells) + "\n")
         waiting.seek(0)
-        table = csv.writer(file, delimiter=delimiter, lineterminator="\n")
-        table.writerow(map(_cell, columns))
-        table.writerows(map(_cell, map(json.loads(row).get, columns)) for row in waiting)
+        rows = (list(map(json.loads(line).get, columns)) for line in waiting)
+        if suffix == ".parquet":
+            write_parquet(columns, rows, file)
+        elif suffix == ".xlsx":
+            write_sheet(list(columns), rows, file, path)
+        else:
+            table = csv.writer(file, delimiter=_DELIMITERS[suffix], lineterminator="\n")
+            table.writerows(map(_csv_cell, row) for row in chain([columns], rows))
 
 
-def _cell(value: object) -> object:
-    if value is None or isinstance(value, int | float):
-        return value
-    text = _encodable(value) if isinstance(value, str) else _json(value)
+def _cells(record: dict[str, Any]) -> dict[str, object]:
+    if isinstance(record.get("edit"), dict):
+        record |= {f"edit_{side}": text for side, text in record.pop("edit").items()}
+    return {_encodable(name): _cell(value) for name, value in record.items()}
+
+
+def _cell(value: Any) -> object:
+    """Text, a number that every format holds, or None."""
+    if not isinstance(value, str | int | float | list | tuple | dict | None):
+        value = _plain(value)
+    if isinstance(value, str):
+        return _encodable(str(value))
+    if isinstance(value, float):
+        return float(value) if math.isfinite(value) else None if math.isnan(value) else str(value)
+    return (
+        value if value is None or (isinstance(value, int) and abs(value) < 2**63) else _json(value)
+    )
+
+
+def _csv_cell(cell: object) -> object:
+    if not isinstance(cell, str):
+        return cell
     # The csv module would leave a lone carriage return unquoted, where it ends the row.
-    return escape_formula(text.replace("\r\n", "\n").replace("\r", "\n"))
+    text = cell.replace("\r\n", "\n").replace("\r", "\n")
+    return escape_formula(text.replace("\0", "\\u0000"))  # With a NUL, the file would not be text.
 
 
 def _json(value: object) -> str:

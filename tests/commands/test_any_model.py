@@ -7,6 +7,7 @@ import math
 import sys
 from pathlib import Path
 
+import pandas as pd
 import pytest
 
 from adventure_allennlp import Pair, load_predictor
@@ -59,7 +60,7 @@ def test_outputs_have_the_format_of_their_names(adventure, model, pair_file):
     pairs = pair_file(
         [("A dog runs.", "It is.", label) for label in ("hidden", "NA", 2, "neutral")]
     )
-    for name in ("o.jsonl.gz", "o.csv"):
+    for name in ("o.jsonl.gz", "o.csv", "o.xlsx", "o.parquet"):
         assert adventure("predict", *model, pairs, "--output-file", name)[0] == 0
     records = [
         json.loads(line) for line in gzip.decompress(Path("o.jsonl.gz").read_bytes()).splitlines()
@@ -67,8 +68,10 @@ def test_outputs_have_the_format_of_their_names(adventure, model, pair_file):
     rows = list(csv.DictReader(Path("o.csv").read_text().splitlines()))
     assert [row["gold_label"] for row in rows] == ["", "", "", "neutral"]
     assert [float(row["prob_neutral"]) for row in rows] == [r["probs"]["neutral"] for r in records]
-    status, _, errors = adventure("predict", *model, pairs, "--output-file", "o.xlsx")
-    assert status == 1 and "cannot be written as .xlsx" in errors
+    for table in (pd.read_excel("o.xlsx"), pd.read_parquet("o.parquet")):
+        assert list(table.prob_neutral) == pytest.approx([r["probs"]["neutral"] for r in records])
+    status, _, errors = adventure("predict", *model, pairs, "--output-file", "o.zip")
+    assert status == 1 and "cannot be written as .zip" in errors
 
 
 @pytest.mark.parametrize("command", ["predict", "evaluate"])

@@ -1,5 +1,6 @@
 import json
 import os
+import resource
 import signal
 import subprocess
 import sys
@@ -43,13 +44,30 @@ def test_output_is_utf8_in_any_locale_and_a_closed_pipe_ends_quietly():
         assert (process.stderr.read(), process.wait()) == (b"", 141)
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
 def test_an_interruption_ends_quietly_and_leaves_no_file(tmp_path, number):
     # A shell ignores Ctrl-C in a background job, and the child would inherit that.
-    restore = {"preexec_fn": lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)}
+    restore = {"preexec_fn": lambda: signal.signal(number, signal.SIG_DFL)}
     with start_endless(tmp_path / "out.jsonl", **restore) as process:
         process.send_signal(number)
         assert (process.stderr.read(), process.wait()) == (b"", 128 + number)
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_nohup_still_keeps_a_command_going():
+    with start_endless(preexec_fn=lambda: signal.signal(signal.SIGHUP, signal.SIG_IGN)) as process:
+        process.send_signal(signal.SIGHUP)
+        assert len(process.stdout.read(1_000_000)) == 1_000_000
+        process.kill()
+
+
+def test_a_write_that_finds_no_room_names_the_file(tmp_path):
+    limit = {"preexec_fn": lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (10**6, 10**6))}
+    with start_endless(tmp_path / "out.jsonl", **limit) as process:
+        assert process.stderr.read().decode() == (
+            f"adventure: error: {tmp_path / 'out.jsonl'}: cannot be written: File too large. "
+            "Make room, and try again.\n"
+        )
     assert list(tmp_path.iterdir()) == []
 
 

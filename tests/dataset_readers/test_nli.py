@@ -85,3 +85,8 @@ def test_a_users_registered_rules_are_applied():
 
     pairs = NliReader(augmenters={"only_negation": {}}).augmenter("The dog is sleeping.")
     assert Pair("The dog is sleeping.", "The dog is not sleeping.", Label.CONTRADICTION) in pairs
+
+
+def test_a_very_long_stretch_without_a_space_stays_one_token():
+    instance = NliReader().text_to_instance("Stop! " + "!" * 50_000, "H")
+    assert [len(token.text) for token in instance["premise"]] == [4, 1, 50_000]

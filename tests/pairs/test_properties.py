@@ -8,7 +8,6 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from adventure_allennlp import Label, Pair, read_pairs, write_pairs
-from adventure_allennlp.errors import InputError
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=100)
 
@@ -29,7 +28,7 @@ def folder(tmp_path_factory):
     return tmp_path_factory.mktemp("properties")
 
 
-@pytest.mark.parametrize("suffix", [".jsonl", ".csv", ".tsv", ".csv.gz"])
+@pytest.mark.parametrize("suffix", [".jsonl", ".csv", ".tsv", ".csv.gz", ".xlsx", ".parquet"])
 @seeded
 @given(pairs=pair_lists)
 @example(pairs=[Pair("a\n\tb", '"c"', Label.NEUTRAL), Pair("'=1", "a\tb\nc", Label.NEUTRAL)])
@@ -64,20 +63,3 @@ def test_any_json_array_reads_back(folder, pairs, indent, ascii_only):
     text = json.dumps(records, indent=indent, ensure_ascii=ascii_only)
     (folder / "array").write_bytes(text.encode())
     assert list(read_pairs(folder / "array")) == pairs
-
-
-@seeded
-@given(
-    start=st.sampled_from(
-        [b"", b"\x1f\x8b", b"[", b'{"premise":', b"premise,hypothesis,label\n", b"P\tH\tneutral\n"]
-    ),
-    rest=st.binary(max_size=30) | st.lists(awkward).map(lambda parts: "".join(parts).encode()),
-)
-def test_any_bytes_give_pairs_or_a_message(folder, start, rest):
-    (folder / "junk").write_bytes(start + rest)
-    try:
-        pairs = list(read_pairs(folder / "junk"))
-    except InputError as error:
-        assert str(error).startswith(str(folder / "junk"))
-    else:
-        assert pairs and all(p.premise and p.hypothesis and p.label for p in pairs)

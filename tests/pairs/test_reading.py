@@ -1,5 +1,7 @@
+import bz2
 import gzip
 import json
+import lzma
 import tracemalloc
 
 import pytest
@@ -7,7 +9,7 @@ import pytest
 from adventure_allennlp import Label, Pair, read_pairs
 from adventure_allennlp.errors import InputError
 from adventure_allennlp.files import MAX_LINE_LENGTH
-from adventure_allennlp.pairs.records import MAX_SENTENCE_LENGTH, MAX_WORD_LENGTH
+from adventure_allennlp.pairs.records import MAX_SENTENCE_LENGTH
 
 E, N, C = Label.ENTAILMENT, Label.NEUTRAL, Label.CONTRADICTION
 CLEAN = [Pair("A café, open.", "It is open.", E), Pair("A dog runs.", "It is late.", N)]
@@ -46,6 +48,18 @@ FORMS = {
     "gzip": gzip.compress(JSONL.encode()),
     "array on one line": json.dumps(RECORDS),
     "indented array with bom": "\ufeff" + json.dumps(RECORDS, indent=2),
+    "wrapped": json.dumps({"version": [1], "data": RECORDS, "after": {"data": [{}]}}),
+    "wrapped and indented": json.dumps({"data": RECORDS}, indent=2),
+    "indented objects": "\n".join(json.dumps(record, indent=2) for record in RECORDS),
+    "json lines with a data column": JSONL.replace("{", '{"data": [{"a": 1}], '),
+    "a title that ends in a number": "NLI pairs,batch,2024\n" + CSV,
+    "a line break in a name": CSV.replace("label\n", 'label,"Notes\n(if any)"\n'),
+    "a label called gold": CSV.replace("label", "gold"),
+    "r": "premise\thypothesis\tlabel\n1\t" + TAB_ROWS.replace("\nA", "\n2\tA"),
+    "r with quotes": '"premise"\t"hypothesis"\t"label"\n'
+    + "".join(
+        f'"{n}"\t"{p.premise}"\t"{p.hypothesis}"\t"{p.label}"\n' for n, p in enumerate(CLEAN)
+    ),
     "csv": CSV,
     "csv with bom and crlf": "\ufeff" + CSV.replace("\n", "\r\n"),
     "csv with cr": CSV.replace("\n", "\r"),
@@ -138,6 +152,14 @@ def test_a_quoted_cell_may_span_lines(read, delimiter):
         ("premise,hypothesis,label,Label\n", "line 1: two columns are called"),
         (CSV + "P, with a comma,H,neutral\n", "line 4: the row has 4 cells"),
         (CSV + '"never closed,H,neutral\nP,H,neutral\n', "line 4: the row is not valid CSV"),
+        (json.dumps({"test": RECORDS}, indent=1), "line 1: the pairs are in a list under 'test'"),
+        ('[{"a":' + "[" * 100_000, "line 1: .* levels deep"),
+        ("Pairs,batch,2024\na,b,c\n", "line 1: .* no known header"),
+        ("premise\thypothesis\tlabel\n1\tP\tH\tneutral\nP\tH\tneutral", "line 3: .* a row number"),
+        (CSV + "P,,\n", "line 4: the hypothesis is empty"),
+        (bz2.compress(CSV.encode()), "is in the bz2 format"),
+        (lzma.compress(CSV.encode()), "is in the xz format"),
+        (b"\xd0\xcf\x11\xe0" + bytes(99), "is in the xls or Word format"),
         (gzip.compress(JSONL.encode())[:-9], "damaged or cut short"),
     ],
     ids=lambda value: str(value)[:30],
@@ -154,11 +176,47 @@ def test_the_sentence_limit_is_exact(read):
         read(f"{longest}x\tH\tneutral")
 
 
-def test_the_word_limit_is_exact(read):
-    longest = "Stop " + "!" * MAX_WORD_LENGTH
-    assert read(f"{longest}\tH\tneutral")[0].premise == longest
-    with pytest.raises(InputError, match=r"line 1: .* 1,001 characters without a space"):
-        read(f"{longest}!\tH\tneutral")
+@pytest.mark.parametrize(
+    "text", ["See https://example.org/" + "a%2F" * 300, "今天天气很好，" * 300]
+)
+def test_a_long_stretch_without_a_space_is_read(read, text):
+    assert read(f"{text}\tH\tneutral")[0].premise == text
+
+
+@pytest.mark.parametrize("delimiter", ",\t")
+def test_a_huge_cell_in_another_column_is_read(read, delimiter):
+    content = f'premise|hypothesis|label|page\nP|H|neutral|"{"x, " * 50_000}"\n'
+    assert read(content.replace("|", delimiter)) == [Pair("P", "H", N)]
+
+
+def test_an_empty_sentence_is_skipped_with_a_row_that_is_marked_as_unlabelled(read, caplog):
+    content = "premise,hypothesis,label\n,H,-1\nP,H,neutral\nP,,-\n"
+    for labelled in (True, False):
+        assert [pair.line for pair in read(content, labelled=labelled)] == [3]
+    assert caplog.text.count("skipped 2 of 3 rows") == 2
+
+
+def test_the_advice_for_a_number_suggests_no_order(read):
+    with pytest.raises(InputError) as raised:
+        read(jsonl(0))
+    assert "entailment" not in str(raised.value).partition("is a number")[2]
+
+
+def test_records_in_a_document_know_their_lines_and_keep_their_values(read):
+    other = {"gap": float("nan"), "note": 'said "a": NaN', "numbers": [10**30, 0.5]}
+    pairs = read(json.dumps({"data": [record | other for record in RECORDS]}, indent=1))
+    assert [pair.line for pair in pairs] == [3, 14]
+    assert pairs[1].extras == other | {"gap": None}
+
+
+@pytest.mark.parametrize("start", ["", CSV, "[", JSONL])
+@pytest.mark.parametrize("blank", [b"\n", b" " * 9999 + b"\r\n"])
+def test_a_gigabyte_of_blank_lines_is_refused_at_a_stated_limit(read, start, blank, monkeypatch):
+    monkeypatch.setattr("adventure_allennlp.files.MAX_BLANK_LINES", 20_000)
+    monkeypatch.setattr("adventure_allennlp.files.MAX_BLANK_CHARACTERS", 2_000_000)
+    bomb = gzip.compress(start.encode()) + gzip.compress(blank * (10**6 // len(blank))) * 1000
+    with pytest.raises(InputError, match=r"blank lines .* limit of 20,000 lines"):
+        read(bomb)
 
 
 @pytest.mark.parametrize("start", ['{"premise": "', '[{"premise": "', CSV + '"'])

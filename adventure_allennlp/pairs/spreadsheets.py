@@ -1,0 +1,112 @@
+"""Excel's xlsx workbooks, through openpyxl."""
+
+import csv
+import io
+import logging
+import re
+import warnings
+import zipfile
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import islice
+from typing import Any, BinaryIO
+
+from adventure_allennlp.errors import InputError
+from adventure_allennlp.files import StrPath, binary_format, damage_named, format_suffix
+from adventure_allennlp.pairs.cells import escape_formula
+
+logger = logging.getLogger(__name__)
+
+MAX_ROWS, MAX_CELL_LENGTH = 1_048_576, 32_767
+# XML cannot hold these, so Excel writes each as _x000B_ and so on.
+_NOT_XML = re.compile("[\0-\b\v-\x1f\ufffe\uffff]")
+_ESCAPED = re.compile("_x(00[01][0-9A-F]|FFF[EF])_")
+
+
+def is_workbook(path: StrPath) -> bool:
+    if binary_format(path) != "xlsx or zip":
+        return False
+    if format_suffix(path) == ".xlsx":
+        return True
+    with damage_named(path, "a zip or xlsx file"), zipfile.ZipFile(path) as archive:
+        if "xl/workbook.xml" in archive.namelist():
+            return True
+    raise InputError(
+        f"{path} is in the zip format, and is no workbook. Unpack it, or save it as xlsx or CSV."
+    )
+
+
+def sheet_lines(
+    path: StrPath, is_header: Callable[[list[str]], bool], within: int
+) -> Iterator[tuple[int, str]]:
+    """Each row's number, and the row as a line of CSV, so that both are read by the same rules.
+
+    The sheet is the first that has a header `within` its first rows, or else the first of all.
+    """
+    from openpyxl import load_workbook
+
+    with open(path, "rb") as file, damage_named(path, "an xlsx workbook"):
+        with warnings.catch_warnings(action="ignore"):  # About styles and the like.
+            sheets = load_workbook(file, read_only=True, data_only=True).worksheets
+        headed = [
+            sheet
+            for sheet in sheets
+            if any(is_header(cells) for _, cells in islice(_rows(sheet), within))
+        ]
+        if len(headed) > 1:
+            others = ", ".join(repr(sheet.title) for sheet in headed[1:])
+            logger.warning("%s: read the sheet %r, and not %s.", path, headed[0].title, others)
+        for number, cells in _rows((headed or sheets)[0]):
+            line = io.StringIO()
+            csv.writer(line).writerow(map(escape_formula, cells))
+            yield number, line.getvalue().removesuffix("\r\n")
+
+
+def write_sheet(
+    columns: Sequence[str], rows: Iterable[Sequence[Any]], file: BinaryIO, path: StrPath
+) -> None:
+    from openpyxl import Workbook
+    from openpyxl.cell import WriteOnlyCell
+
+    book = Workbook(write_only=True)
+    sheet = book.create_sheet("pairs")
+
+    def cell(value: Any, number: int) -> Any:
+        # Excel keeps 15 digits of a number.
+        if isinstance(value, int) and abs(value) >= 10**15:
+            value = str(value)
+        if not isinstance(value, str):
+            return value
+        text = _NOT_XML.sub(lambda found: f"_x{ord(found[0]):04X}_", value)
+        if len(text) > MAX_CELL_LENGTH:
+            raise InputError(
+                f"{path}, row {number}: a cell has {len(text):,} characters, and xlsx holds "
+                f"{MAX_CELL_LENGTH:,}. Write .jsonl, .csv or .parquet."
+            )
+        made = WriteOnlyCell(sheet, text)
+        made.data_type = "s"  # Or "=1+1" would be a formula, and "#N/A" an error.
+        return made
+
+    try:
+        sheet.append([cell(name, 1) for name in columns])
+        for number, row in enumerate(rows, 2):
+            if number > MAX_ROWS:
+                raise InputError(
+                    f"{path}: a sheet holds {MAX_ROWS:,} rows. Write .jsonl, .csv or .parquet."
+                )
+            sheet.append([cell(value, number) for value in row])
+    except BaseException:
+        sheet.close()
+        raise
+    book.save(file)
+
+
+def _rows(sheet: Any) -> Iterator[tuple[int, list[str]]]:
+    sheet.reset_dimensions()  # Some programs state a wrong size, and rows would be lost.
+    for number, row in enumerate(islice(sheet.iter_rows(values_only=True), MAX_ROWS), 1):
+        cells = ["" if value is None else _unescaped(str(value)) for value in row]
+        if any(cells):
+            yield number, cells
+
+
+def _unescaped(text: str) -> str:
+    return _ESCAPED.sub(lambda found: chr(int(found[1], 16)), text)
