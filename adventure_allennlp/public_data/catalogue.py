@@ -7,6 +7,10 @@ RETROFITTING_LEXICONS = {
     "ppdb": "lexicons/retrofit-ppdb-xl.txt.gz",
     "framenet": "lexicons/retrofit-framenet.txt.gz",
 }
+_PPDB_MOVED = (
+    "This address is old, and may be gone for good. Only the paper's configs and --ppdb need PPDB. "
+    "Look for the English pack, size S, lexical, at paraphrase.org or in the Internet Archive."
+)
 
 
 @dataclass(frozen=True)
@@ -16,6 +20,8 @@ class Download:
     files: Mapping[str, str | None]
     # The name of a hashlib algorithm, a colon and the digest.
     checksum: str | None = None
+    # What to do when the download fails.
+    advice: str = "Try again, or get it another way."
 
 
 @dataclass(frozen=True)
@@ -125,6 +131,7 @@ DATASETS = {
                 "https://raw.githubusercontent.com/BIU-NLP/Breaking_NLI/8a7658c/"
                 "breaking_nli_dataset.zip",
                 {"challenge/breaking_nli.jsonl.gz": "data/dataset.jsonl"},
+                "sha256:b209e8d4ab15bcd8a5fc76be1c70452e4e253a92eaccb1c66c0b1b973e445371",
             ),
         ),
     ),
@@ -153,10 +160,10 @@ DATASETS = {
     ),
     "hans": Dataset(
         "HANS (McCoy, Pavlick and Linzen 2019)",
-        "unchecked; see the repository tommccoy1/hans",
+        "MIT",
         (
             _github(
-                "tommccoy1/hans/master/heuristics_evaluation_set.txt",
+                "tommccoy1/hans/7299f6f/heuristics_evaluation_set.txt",
                 "challenge/hans.txt",
                 "c55b62feef9913070e88f38938dc2492018c945ac81f70139346472494124e79",
             ),
@@ -169,6 +176,7 @@ DATASETS = {
             Download(
                 "http://nlpgrid.seas.upenn.edu/PPDB/eng/ppdb-2.0-s-lexical.gz",
                 {"lexicons/ppdb-2.0-s-lexical.gz": None},
+                advice=_PPDB_MOVED,
             ),
         ),
         {
@@ -184,6 +192,7 @@ DATASETS = {
             Download(
                 "http://www.cis.upenn.edu/~ccb/ppdb/release-1.0/ppdb-1.0-s-lexical.gz",
                 {"lexicons/ppdb-1.0-s-lexical.gz": None},
+                advice=_PPDB_MOVED,
             ),
         ),
     ),

@@ -14,13 +14,15 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import IO, Any
 
-from cached_path import cached_path
+import requests
 
+from adventure_allennlp.display import progress_bar
 from adventure_allennlp.errors import InputError
 from adventure_allennlp.files import read_lines, safe_binary_output, safe_output
 from adventure_allennlp.pairs import read_pairs, write_pairs
 from adventure_allennlp.public_data.catalogue import Dataset, Download, Excerpt, Sample
 
+TIMEOUT_SECONDS = 30.0
 _SAMPLE_SEED = 13
 
 
@@ -34,7 +36,7 @@ def fetch(dataset: Dataset, folder: Path) -> Iterator[Path]:
             with TemporaryDirectory(prefix=".fetch-", dir=folder) as scratch:
                 file = _download(download, scratch)
                 for name, member in missing.items():
-                    _unpack(file, member, folder / name, download.url)
+                    _unpack(file, member, folder / name, download)
                     yield folder / name
     for name, recipe in dataset.derived.items():
         if not (folder / name).exists():
@@ -43,13 +45,19 @@ def fetch(dataset: Dataset, folder: Path) -> Iterator[Path]:
 
 
 def _download(download: Download, scratch: str) -> Path:
+    path = Path(scratch, "download")
     try:
-        path = cached_path(download.url, cache_dir=scratch)
-    except OSError as error:
-        reason = "the server has no such file" if isinstance(error, FileNotFoundError) else error
+        # The timeout is on each wait for the server, not on the whole download.
+        with requests.get(download.url, stream=True, timeout=TIMEOUT_SECONDS) as response:
+            response.raise_for_status()
+            size = response.headers.get("Content-Length", "")
+            total = int(size) >> 20 if size.isdecimal() else None
+            with safe_binary_output(path) as output:
+                for part in progress_bar(response.iter_content(1 << 20), unit="MB", total=total):
+                    output.write(part)
+    except requests.RequestException as error:
         raise InputError(
-            f"{download.url} could not be downloaded: {reason}. Try again, or get it another way "
-            f"and put it in the data folder as {', '.join(download.files)}."
+            f"{download.url} could not be downloaded: {_reason(error)}. {_what_to_do(download)}"
         ) from None
     if download.checksum:
         algorithm, _, expected = download.checksum.partition(":")
@@ -63,18 +71,37 @@ def _download(download: Download, scratch: str) -> Path:
     return path
 
 
-def _unpack(file: Path, member: str | None, target: Path, url: str) -> None:
+def _what_to_do(download: Download) -> str:
+    return (
+        f"{download.advice} Then put it in the data folder as {', '.join(download.files)}, and "
+        "run this command again."
+    )
+
+
+def _reason(error: requests.RequestException) -> str:
+    if (response := error.response) is not None and not response.ok:
+        gone = response.status_code in (404, 410)
+        return "the server has no such file" if gone else f"the server said {response.status_code}"
+    if "timed out" in str(error):  # requests calls a stall in mid-download a ConnectionError.
+        return f"the server said nothing for {TIMEOUT_SECONDS:g} seconds"
+    return f"the connection failed ({error})"
+
+
+def _unpack(file: Path, member: str | None, target: Path, download: Download) -> None:
     try:
         with ExitStack() as stack:
             source: IO[Any] | gzip.GzipFile = stack.enter_context(open(file, "rb"))
             if member:
                 source = stack.enter_context(zipfile.ZipFile(source).open(member))
-            elif url.endswith(".gz"):  # Unzipping it proves it whole, where no checksum does.
+            elif download.url.endswith(
+                ".gz"
+            ):  # Unzipping it proves it whole, where no checksum does.
                 source = stack.enter_context(gzip.GzipFile(fileobj=source))
             shutil.copyfileobj(source, stack.enter_context(safe_binary_output(target)))
     except (KeyError, EOFError, zlib.error, zipfile.BadZipFile, gzip.BadGzipFile) as error:
         raise InputError(
-            f"{url} is damaged, or not the expected archive ({error}). Try again."
+            f"{download.url} is damaged, or not the expected archive ({error}). "
+            f"{_what_to_do(download)}"
         ) from None
 
 

@@ -27,15 +27,15 @@ PPDB = (
 
 
 class Handler(BaseHTTPRequestHandler):
-    def do_HEAD(self):
+    """Like some real servers, it refuses HEAD."""
+
+    def do_GET(self):
         body = self.server.bodies.get(self.path)
         self.send_response(404 if body is None else 200)
         self.send_header("Content-Length", str(len(body or b"") + self.server.bytes_withheld))
         self.end_headers()
-
-    def do_GET(self):
-        self.do_HEAD()
-        self.wfile.write(self.server.bodies.get(self.path, b""))
+        self.wfile.write(body or b"")
+        self.server.may_hang_up.wait()
 
     def log_message(self, *_):
         pass
@@ -59,6 +59,8 @@ def server(tmp_path, monkeypatch):
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     with HTTPServer(("127.0.0.1", 0), Handler) as server:
         server.bodies, server.bytes_withheld = {}, 0
+        server.may_hang_up = threading.Event()
+        server.may_hang_up.set()
 
         def serve(download):
             path = "/" + download.url.rpartition("/")[2]
@@ -73,6 +75,7 @@ def server(tmp_path, monkeypatch):
             monkeypatch.setitem(DATASETS, name, local)
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         yield server
+        server.may_hang_up.set()
         server.shutdown()
 
 
@@ -117,7 +120,8 @@ def test_files_that_are_there_are_kept_and_need_no_server(server):
     [
         ("snli", "/snli_1.0.zip", None, "the server has no such file"),
         ("snli", "/snli_1.0.zip", b"changed", "has the sha256"),
-        ("breaking-nli", "/breaking_nli_dataset.zip", b"<html>", "not the expected archive"),
+        ("ppdb", "/ppdb-2.0-s-lexical.gz", None, "paraphrase.org"),
+        ("ppdb", "/ppdb-2.0-s-lexical.gz", b"<html>", "not the expected archive"),
         ("ppdb", "/ppdb-2.0-s-lexical.gz", gzip.compress(PPDB, mtime=0)[:-9], "is damaged"),
     ],
 )
@@ -133,3 +137,20 @@ def test_a_dropped_connection_leaves_nothing(server, capsys):
     assert main(["fetch", "breaking-nli"]) == 1
     assert "could not be downloaded" in capsys.readouterr().err
     assert files_here() == set()
+
+
+def test_a_server_that_stalls_is_given_up_on(server, capsys, monkeypatch):
+    monkeypatch.setattr("adventure_allennlp.public_data.fetching.TIMEOUT_SECONDS", 0.2)
+    server.bytes_withheld = 10
+    server.may_hang_up.clear()
+    assert main(["fetch", "hans"]) == 1
+    assert "said nothing for 0.2 seconds" in capsys.readouterr().err
+    assert files_here() == set()
+
+
+def test_a_file_got_another_way_is_taken_up(server):
+    server.bodies.clear()
+    Path("data/lexicons").mkdir(parents=True)
+    Path("data/lexicons/ppdb-2.0-s-lexical.gz").write_bytes(gzip.compress(PPDB))
+    assert main(["fetch", "ppdb"]) == 0
+    assert "data/lexicons/ppdb-2.0-s-lexical-equivalence.gz" in files_here()
