@@ -1,11 +1,8 @@
 """Pretrained word vectors, from a GloVe-format text file or from a spaCy model."""
 
-import importlib.util
-import json
 import re
 from collections.abc import Collection, Iterable, Iterator
 from itertools import chain
-from pathlib import Path
 from typing import TextIO, TypeVar
 from unicodedata import normalize
 
@@ -118,22 +115,21 @@ def _is_number(text: str) -> bool:
 
 
 def _read_spacy(name: str, wanted: set[str], limit: int | None) -> tuple[list[str], np.ndarray]:
-    """Read the model's vector table straight from its files: loading the pipeline is far slower."""
-    import srsly
-    from spacy.strings import get_string_id
+    import spacy
 
-    spec = importlib.util.find_spec(name) if name.isidentifier() else None
-    folders = Path(spec.origin).parent.glob(f"{name}-*/vocab") if spec and spec.origin else ()
-    folder = next(iter(folders), None)
-    if folder is None:
+    if not name.isidentifier() or not spacy.util.is_package(name):
         raise missing_spacy_model(name)
-    row_of = srsly.read_msgpack(folder / "key2row")
-    if not row_of:
+    # Not `load_spacy`, whose cache would keep the whole table in memory.
+    try:
+        components = spacy.util.get_model_meta(spacy.util.get_package_path(name))["components"]
+    except OSError:  # A package, but not one of spaCy's.
+        raise missing_spacy_model(name) from None
+    vocab = spacy.load(name, exclude=[*components, "tokenizer"]).vocab
+    if not vocab.vectors.key2row:
         raise InputError(f"The spaCy model {name} has no word vectors. Use spacy:en_core_web_lg.")
-    strings = json.loads((folder / "strings.json").read_bytes())
-    form_of = {get_string_id(form): form for form in strings if form.split() == [form]}
     # The keys are in order of frequency. The table's rows are not.
-    entries = ((form_of[key], row) for key, row in row_of.items() if key in form_of)
-    chosen = _choose(entries, wanted, limit)
-    table = np.load(folder / "vectors", mmap_mode="r")
-    return list(chosen), np.asarray(table[list(chosen.values())], dtype=np.float32)
+    entries = ((vocab.strings[key], row) for key, row in vocab.vectors.key2row.items())
+    chosen = _choose(
+        ((form, row) for form, row in entries if form.split() == [form]), wanted, limit
+    )
+    return list(chosen), np.asarray(vocab.vectors.data[list(chosen.values())], dtype=np.float32)
