@@ -1,19 +1,27 @@
 """Repairs to AllenNLP 2.10.1, which has had its last release. Importing this applies them."""
 
+import gzip
+import io
 import shutil
+import sys
 import tarfile
 import tempfile
 import warnings
+import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext, redirect_stderr
 from pathlib import Path
+from pickle import UnpicklingError
 from typing import Any
 
 import torch
 from allennlp.commands import train
 from allennlp.common import cached_transformers
+from allennlp.common import logging as allennlp_logging
+from allennlp.common.tqdm import TqdmToLogsWriter
 from allennlp.models import archival
 from allennlp.modules.token_embedders import PretrainedTransformerEmbedder
+from allennlp.nn import util
 from allennlp.training import Checkpointer, GradientDescentTrainer
 from allennlp.training.moving_average import MovingAverage
 
@@ -21,6 +29,8 @@ from adventure_allennlp.errors import InputError
 from adventure_allennlp.files import StrPath, safe_binary_output
 
 _stock_save_checkpoint = Checkpointer.save_checkpoint
+_stock_read_state_dict = util.read_state_dict
+_stock_write_progress = TqdmToLogsWriter.write
 _stock_get_tokenizer = cached_transformers.get_tokenizer
 _stock_embed = PretrainedTransformerEmbedder.forward
 
@@ -30,25 +40,69 @@ def _extracted_archive(path: StrPath, cleanup: bool = True) -> Iterator[str]:
     """AllenNLP follows `../` names and links, so an archive could write anywhere."""
     folder = tempfile.mkdtemp()
     try:
-        try:
-            with tarfile.open(path, "r:gz") as archive:
-                archive.extractall(folder, filter="data")
-        except (tarfile.TarError, EOFError) as error:
-            cleanup = True
-            raise InputError(
-                f"{path} is not a sound model archive: {error}. Use a run's model.tar.gz."
-            ) from None
+        _extract(path, folder)
+    except BaseException:
+        shutil.rmtree(folder, ignore_errors=True)
+        raise
+    try:
         yield folder
     finally:
         if cleanup:
             shutil.rmtree(folder, ignore_errors=True)
 
 
+def _extract(path: StrPath, folder: str) -> None:
+    try:
+        with gzip.open(path) as stream, tarfile.open(fileobj=stream, mode="r:") as archive:
+            archive.extractall(folder, filter="data")
+            # gzip's checksum is at the very end, past where tarfile stops reading.
+            while stream.read(1 << 20):
+                pass
+    except (tarfile.TarError, EOFError, zlib.error, gzip.BadGzipFile) as error:
+        raise InputError(
+            f"{path} is not a sound model archive: it is damaged, or another kind of file "
+            f"({error}). Use a run's model.tar.gz, or get it again."
+        ) from None
+    for name in ("config.json", "vocabulary"):
+        if not Path(folder, name).exists():
+            raise InputError(
+                f"{path} is not a model archive: it has no {name}. Use a run's model.tar.gz, or "
+                "unpack a Hugging Face model and name its folder."
+            )
+
+
+def _read_state_dict(path: StrPath, *args: Any, **options: Any) -> Any:
+    """torch raises one of several errors at a damaged file, and none names it."""
+    if not Path(path).exists():
+        raise InputError(
+            f"The model has no weights: there is no {path}. Use a finished run or its archive."
+        )
+    try:
+        return _stock_read_state_dict(path, *args, **options)
+    except (RuntimeError, OSError, EOFError, ValueError, LookupError, UnpicklingError) as error:
+        if "memory" in str(error) or "CUDA" in str(error):
+            raise
+        raise InputError(
+            f"The model's weights, {path}, are damaged or cut short, or hold more than tensors. "
+            "Get the model again."
+        ) from error
+
+
+def _write_progress(self: TqdmToLogsWriter, message: str) -> None:
+    """AllenNLP redraws its bars into a log too. A run's out.log still gets a line now and then."""
+    wanted = sys.stderr.isatty() or allennlp_logging.FILE_FRIENDLY_LOGGING
+    with nullcontext() if wanted else redirect_stderr(io.StringIO()):
+        _stock_write_progress(self, message)
+
+
 def _archive_model(serialization_dir: StrPath, **options: Any) -> str:
     """AllenNLP writes the archive in place, so a kill would leave half of one."""
     draft = Path(serialization_dir, ".model.tar.gz.part")
-    archival.archive_model(serialization_dir, archive_path=draft, **options)
-    return str(draft.replace(draft.with_name("model.tar.gz")))
+    try:
+        archival.archive_model(serialization_dir, archive_path=draft, **options)
+        return str(draft.replace(draft.with_name("model.tar.gz")))
+    finally:
+        draft.unlink(missing_ok=True)
 
 
 def _save_whole(state: Any, path: StrPath) -> None:
@@ -102,6 +156,8 @@ def _embed(
 # AllenNLP's trainer calls this at every step, and users can do nothing about it.
 warnings.filterwarnings("ignore", "`torch.cuda.amp.autocast", FutureWarning)
 archival.extracted_archive = _extracted_archive
+util.read_state_dict = _read_state_dict
+TqdmToLogsWriter.write = _write_progress
 train.archive_model = _archive_model
 Checkpointer.save_checkpoint = _save_checkpoint
 GradientDescentTrainer._save_model_state = _save_model_state

@@ -1,6 +1,7 @@
 """The repairs that concern kills are tested in training/test_recovery.py."""
 
 import io
+import shutil
 import tarfile
 import tempfile
 
@@ -36,6 +37,33 @@ def test_half_an_archive_is_a_clear_error(tiny_archive, tmp_path):
     (tmp_path / "half.tar.gz").write_bytes(whole[: len(whole) // 2])
     with pytest.raises(InputError, match=r"half\.tar\.gz is not a sound model archive"):
         load_archive(tmp_path / "half.tar.gz")
+
+
+@pytest.mark.parametrize("place", [0.01, 0.5, 0.9, 0.999])
+def test_one_flipped_bit_is_found(tiny_archive, tmp_path, place):
+    damaged = bytearray(tiny_archive.read_bytes())
+    damaged[int(len(damaged) * place)] ^= 0x10
+    (tmp_path / "model.tar.gz").write_bytes(damaged)
+    with pytest.raises(InputError, match="it is damaged"):
+        load_archive(tmp_path / "model.tar.gz")
+
+
+def test_a_tarball_that_is_no_model(tmp_path):
+    with tarfile.open(tmp_path / "code.tar.gz", "w:gz") as archive:
+        archive.add(__file__, "test.py")
+    with pytest.raises(InputError, match=r"not a model archive: it has no config\.json"):
+        load_archive(tmp_path / "code.tar.gz")
+
+
+@pytest.mark.parametrize("size", [0, 3, 5000])
+def test_cut_weights_are_named(tiny_run, tmp_path, size):
+    run = shutil.copytree(tiny_run, tmp_path / "run")
+    (run / "best.th").write_bytes((run / "best.th").read_bytes()[:size])
+    with pytest.raises(InputError, match=r"best\.th, are damaged or cut short"):
+        load_archive(run)
+    (run / "best.th").unlink()
+    with pytest.raises(InputError, match="has no weights"):
+        load_archive(run)
 
 
 def test_a_restored_average_still_acts_on_the_model():

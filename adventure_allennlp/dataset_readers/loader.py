@@ -55,6 +55,12 @@ class AugmentingLoader(DataLoader):
         self._schedule: Schedule | None = None
         self._epoch = 0
 
+    def plan_training(self, workers: int) -> None:
+        """From now on, the loader's length is that of a training epoch."""
+        # Workers wait for one another at every batch, so all must have as many.
+        size = len(self.reader.training_sample(self._pairs))
+        self._batches = math.ceil(size / (workers * self._batch_size))
+
     def start_training(self, schedule: Schedule) -> list[Pair]:
         """Returns the training pairs of all workers."""
         sample = self.reader.training_sample(self._pairs)
@@ -63,12 +69,11 @@ class AugmentingLoader(DataLoader):
                 f"{self._path} gives {len(sample)} training pairs for {schedule.workers} workers. "
                 "Use fewer workers."
             )
+        self.plan_training(schedule.workers)
         self._schedule = schedule
         self._pairs = sample[schedule.worker :: schedule.workers]
         self.__dict__.pop("_instances", None)
         self.reader.augmenter.prepare(self._pairs)
-        # Workers wait for one another at every batch, so all must have as many.
-        self._batches = math.ceil(len(sample) / (schedule.workers * self._batch_size))
         return sample
 
     def __len__(self) -> int:

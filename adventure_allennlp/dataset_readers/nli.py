@@ -3,6 +3,7 @@
 import json
 import random
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
@@ -92,7 +93,9 @@ class NliReader(DatasetReader):
         return Augmenter(rules, mode=self._mode, alpha=self._alpha)
 
     def labelled_pairs(self, path: StrPath) -> list[Pair]:
-        return list(islice(read_pairs(path, **self._reading), self.max_instances))
+        pairs = islice(read_pairs(path, **self._reading), self.max_instances)
+        # SNLI's other columns, with their parse trees, take several times the room of its pairs.
+        return [replace(pair, extras={}) if pair.extras else pair for pair in pairs]
 
     def training_sample(self, pairs: Sequence[Pair]) -> list[Pair]:
         """The seeded `fraction` of these pairs. A smaller one lies within a larger."""
@@ -185,12 +188,19 @@ class NliReader(DatasetReader):
     def _require_callback(self) -> None:
         if "trainer" not in self._run or not (self._rule_sources or self._fraction < 1):
             return
-        callbacks = self._run["trainer"].get("callbacks") or []
-        if "adventure" not in (c if isinstance(c, str) else c.get("type") for c in callbacks):
+        if not has_callback(self._run):
             raise InputError(
                 "The reader has `augmenters` or a `fraction`, which do nothing without their "
                 'callback. Add {"type": "adventure"} to `trainer.callbacks`.'
             )
+
+
+def has_callback(config: dict[str, Any]) -> bool:
+    """Whether a run's config has the `adventure` callback."""
+    callbacks = config.get("trainer", {}).get("callbacks") or []
+    return "adventure" in (
+        each if isinstance(each, str) else each.get("type") for each in callbacks
+    )
 
 
 def run_config(serialization_dir: StrPath | None) -> dict[str, Any]:

@@ -2,6 +2,7 @@
 
 import json
 import logging
+import shutil
 import sys
 from pathlib import Path
 
@@ -54,12 +55,13 @@ def test_a_corrected_command_trains_into_the_same_folder(adventure, tmp_path):
     run = tmp_path / "run"
     result = adventure(*TRAIN, "-s", run, "-o", '{train_data_path: "absent.jsonl"}')
     assert_refused(result, "absent.jsonl: no such file")
-    assert adventure(*TRAIN, "-s", run)[0] == 0
+    status, _, errors = adventure(*TRAIN, "-s", run)
+    assert status == 0 and "\r" not in errors and "it/s" not in errors
     assert_refused(adventure(*TRAIN, "-s", run), "already holds a run")
     assert_refused(adventure("train", run / "config.json", "-s", run, "-f"), "would delete")
     assert (run / "model.tar.gz").exists()
     assert adventure(*TRAIN, "-s", run, "--force", "--dry-run")[0] == 0
-    assert not (run / "model.tar.gz").exists()
+    assert not (run / "model.tar.gz").exists() and list(tmp_path.iterdir()) == [run]
 
 
 @pytest.mark.parametrize(
@@ -72,11 +74,38 @@ def test_a_corrected_command_trains_into_the_same_folder(adventure, tmp_path):
         ([*TRAIN, "-o", '{"model.type": "oops"}'], "oops"),
         ([*TRAIN, "-o", '{"model.oops": 1}'], "oops"),
         ([*TRAIN, "-o", '{"trainer.num_epochs": "two"}'], "num_epochs"),
+        ([*TRAIN, "-o", '{"trainer.patiense": 2}'], "Did you mean `patience`?"),
+        ([*TRAIN, "-o", '{"trainer.use_amp": true}'], "`trainer.use_amp` needs a GPU"),
         ([*TRAIN, "--include-package", "oops"], "no such package"),
     ],
 )
 def test_a_mistake_in_training_is_one_message(adventure, tmp_path, arguments, message):
     assert_refused(adventure(*arguments, "-s", tmp_path / "run"), message)
+
+
+@pytest.mark.parametrize(
+    ("overrides", "message"),
+    [
+        ({"train_data_path": "{run}/kept.jsonl"}, "--force would delete"),
+        ({"validation_data_path": "{link}"}, "--force would delete"),
+        ({"dataset_reader.augmenters.lexicon": {"path": "{run}/kept.jsonl"}}, "would delete"),
+        ({"train_data_path": "mistyped.jsonl"}, "mistyped.jsonl: no such file"),
+        ({"train_data_path": "Makefile"}, "no known header"),
+        ({"model.type": "oops"}, "oops"),
+    ],
+)
+def test_force_deletes_nothing_for_a_run_that_cannot_start(
+    adventure, tiny_run, tmp_path, overrides, message
+):
+    def contents():
+        return {path: path.is_file() and path.read_bytes() for path in tmp_path.rglob("*")}
+
+    run, link = shutil.copytree(tiny_run, tmp_path / "run"), tmp_path / "link"
+    link.symlink_to(shutil.copy(ROOT / "fixtures/demo/dev.jsonl", run / "kept.jsonl"))
+    before = contents()
+    text = json.dumps(overrides).replace("{run}", str(run)).replace("{link}", str(link))
+    assert_refused(adventure(*TRAIN, "-s", run, "--force", "-o", text), message)
+    assert contents() == before
 
 
 def test_force_spares_a_folder_that_is_not_a_run(adventure, tmp_path):
