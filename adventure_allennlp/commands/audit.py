@@ -25,6 +25,7 @@ from adventure_allennlp.commands._options import (
     positive_integer,
     reading_options,
 )
+from adventure_allennlp.display import progress_bar, text_table
 from adventure_allennlp.errors import InputError
 from adventure_allennlp.files import safe_output, summary_stream
 from adventure_allennlp.pairs import Pair, read_pairs, write_pairs
@@ -67,8 +68,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from tqdm import tqdm
-
     from adventure_allennlp.classifiers import load_classifier, local_files
     from adventure_allennlp.evaluation.audit import Audit, sample
 
@@ -86,7 +85,7 @@ def run(args: argparse.Namespace) -> None:
             pairs = sample(pairs, size, args.seed, per_rule=bool(args.per_rule))
         judge = load_classifier(args.judge, **model_options(args))
         audit = Audit(judge, args.two_class)
-        agreed = audit.agreed(tqdm(pairs, unit=" pairs", leave=False), args.show)
+        agreed = audit.agreed(progress_bar(pairs, unit="pairs"), args.show)
         kept = write_pairs(agreed, args.keep, inputs=inputs) if args.keep else len([*agreed])
         results = {"judge": args.judge, **audit.results()}
         if figures:
@@ -107,11 +106,11 @@ def run(args: argparse.Namespace) -> None:
 
 def _table(results: dict[str, Any]) -> str:
     labels = list(results["labels"])
-    lines = [f"{'rule':<17}{'all labels':>24}" + "".join(f"{label:>24}" for label in labels)]
-    for name, row in [*results["rules"].items(), ("all", results)]:
-        cells = [row, *map(row["labels"].get, labels)]
-        lines.append(f"{name:<17}" + "".join(f"{_cell(cell):>24}" for cell in cells).rstrip())
-    return "\n".join(lines)
+    rows = [
+        [name, *map(_cell, [row, *map(row["labels"].get, labels)])]
+        for name, row in [*results["rules"].items(), ("all", results)]
+    ]
+    return text_table([["rule", "all labels", *labels], *rows])
 
 
 def _cell(figures: dict[str, Any] | None) -> str:

@@ -10,8 +10,7 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Any
 
-from tqdm import tqdm
-
+from adventure_allennlp.display import progress_bar
 from adventure_allennlp.experiments import worker
 from adventure_allennlp.experiments.folder import RunFolder
 from adventure_allennlp.experiments.spec import Run, set_key
@@ -107,7 +106,7 @@ def _work(run: Run, folder: RunFolder) -> int:
     epochs = run.config.get("trainer", {}).get("num_epochs")
     with (
         subprocess.Popen([sys.executable, "-m", worker.__name__], stdin=subprocess.PIPE) as process,
-        tqdm(total=epochs, unit="epoch", leave=False, disable=None) as bar,
+        progress_bar(total=epochs, unit="epochs") as bar,
     ):
         message: bytes | None = json.dumps(job).encode()
         try:

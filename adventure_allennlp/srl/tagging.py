@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from more_itertools import chunked
-from tqdm import tqdm
 
+from adventure_allennlp.display import progress_bar
 from adventure_allennlp.files import StrPath
 from adventure_allennlp.srl.cache import TagCache
 from adventure_allennlp.srl.identity import TaggerId
@@ -38,7 +38,7 @@ def fill_cache(
         tagger = Tagger(tagger_id.path, batch_size=batch_size, cuda_device=cuda_device)
         cache = TagCache.open_or_create(path, tagger_id)
         too_long = 0
-        with tqdm(total=len(missing), unit=" sentences", disable=None) as progress:
+        with progress_bar(total=len(missing), unit="sentences") as progress:
             for chunk in chunked(missing, SENTENCES_PER_COMMIT):
                 tagged = tagger.tag(chunk)
                 cache.add(tagged)
