@@ -1,7 +1,9 @@
 """The language resources that `adventure setup` installs, each loaded once."""
 
 import re
+import sys
 from functools import cache
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from adventure_allennlp.errors import InputError
@@ -9,10 +11,12 @@ from adventure_allennlp.errors import InputError
 if TYPE_CHECKING:
     from spacy.language import Language
 
-SPACY_MODELS = ("en_core_web_sm", "en_core_web_lg")
 # A tokenizer's `token_match`. Splitting punctuation off a stretch without a space takes time that
 # grows with the square of its length, so a very long one stays whole.
 is_too_long_to_split = re.compile(r"\S{1001}").match
+PARSER = "en_core_web_sm"
+SPACY_MODELS = (PARSER, "en_core_web_lg")
+NLTK_FOLDER = Path(sys.prefix, "nltk_data")
 
 
 def load_spacy(name: str, **kwargs: Any) -> "Language":
@@ -21,13 +25,14 @@ def load_spacy(name: str, **kwargs: Any) -> "Language":
     return _load_spacy(name, **hashable)
 
 
-def not_installed(what: str) -> InputError:
-    return InputError(f"{what} is not installed. Run `adventure setup`.")
+def not_installed(what: str, *, light: bool = False) -> InputError:
+    less = ", or `adventure setup --light` for just `augment` and `explain`" if light else ""
+    return InputError(f"{what} is not installed. Run `adventure setup`{less}.")
 
 
 def missing_spacy_model(name: str) -> InputError:
     if name in SPACY_MODELS:
-        return not_installed(f"The spaCy model {name}")
+        return not_installed(f"The spaCy model {name}", light=name == PARSER)
     return InputError(
         f"The spaCy model {name!r} is not installed. Run `python -m spacy download {name}`, "
         f"or use one that `adventure setup` installs: {', '.join(SPACY_MODELS)}."

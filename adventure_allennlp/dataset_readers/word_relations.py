@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from adventure_allennlp.knowledge.wordnet import load_wordnet
+from adventure_allennlp.knowledge.nltk_wordnet import nltk_wordnet
 
 
 class WordLink(IntEnum):
@@ -123,7 +123,7 @@ def _relate(left: str, right: str) -> int:
 def _look_up(word: str) -> _Word | None:
     if word in _FUNCTION_WORDS:
         return None
-    wordnet = load_wordnet()
+    wordnet = nltk_wordnet()
     by_pos = {pos: synsets for pos in "nvar" if (synsets := wordnet.synsets(word, pos))}
     if not by_pos:
         return None

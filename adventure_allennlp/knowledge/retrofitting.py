@@ -8,7 +8,7 @@ from scipy import sparse
 
 from adventure_allennlp.errors import InputError
 from adventure_allennlp.files import StrPath, read_lines
-from adventure_allennlp.knowledge.wordnet import load_wordnet
+from adventure_allennlp.knowledge.nltk_wordnet import nltk_wordnet
 
 # A word, and words that are related to it.
 Entry = tuple[str, Sequence[str]]
@@ -46,7 +46,7 @@ def word_graph(words: Sequence[str], entries: Iterable[Entry]) -> sparse.csr_arr
 
 def wordnet_entries() -> Iterator[Entry]:
     """Synonyms and hypernyms. Edges go both ways, which adds hyponyms: the paper's WN-all."""
-    for synset in load_wordnet().all_synsets():
+    for synset in nltk_wordnet().all_synsets():
         names = synset.lemma_names()
         related = names + [name for above in synset.hypernyms() for name in above.lemma_names()]
         for name in names:

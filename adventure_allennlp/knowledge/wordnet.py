@@ -1,67 +1,87 @@
 """WordNet's senses and their links. The lines' layout is that of wndb(5WN).
 
-Rules read several thousand senses for their first few thousand sentences. Building NLTK's `Synset`
-for each, and then garbage collection's visits to them, would take a quarter of their time.
+The rules do not use NLTK's reader. Importing it and building its index costs more than all the rest
+of `augment`'s start-up, and building a `Synset` for each sense took a quarter of the rules' time.
+The files are sorted so that they can be searched as they are. The tests compare the two readers.
 """
 
 import re
-import warnings
-from collections import Counter
-from collections.abc import Sequence
+from bisect import bisect_left
+from collections.abc import Iterator
 from functools import cache, lru_cache
-from io import BytesIO, TextIOWrapper
 
-from nltk.corpus.reader.wordnet import ADJ, ADJ_SAT, WordNetCorpusReader
-from nltk.corpus.util import LazyCorpusLoader
-
-from adventure_allennlp.resources import not_installed
+from adventure_allennlp.resources import NLTK_FOLDER
 
 CACHED_WORDS = 50_000
 
+_FILES = {"n": "noun", "v": "verb", "a": "adj", "r": "adv"}
 _FIRST_WORD = 4
 _HYPERNYM = re.compile(r" @ (\d{8}) ")
 _HYPONYM = re.compile(r" ~ (\d{8}) ")
 _ANTONYM = re.compile(r" ! (\d{8}) [nvar] (\w\w)(\w\w)")
-# By the digit after the % in a sense key. 5 is an adjective's satellite.
-_PARTS_OF_SPEECH = dict(zip("12345", "nvara", strict=True))
+# The digits after the % in a sense key. 5 is an adjective's satellite.
+_KINDS = {"n": "1", "v": "2", "a": "35", "r": "4"}
 
 
-class EnglishWordNet(WordNetCorpusReader):
-    def map_wn(self, version: str = "wordnet") -> None:
-        """NLTK spends most of its loading time here, for the sake of other languages."""
+class WordNet:
+    """The files, held in memory: it is quicker, and forked processes would share a position."""
 
-    def offsets(self, word: str, pos: str) -> Sequence[int]:
+    def __init__(self) -> None:
+        self._lexnames = _read("lexnames").decode().split()[1::3]
+        self._data = {pos: _read(f"data.{name}") for pos, name in _FILES.items()}
+        self._index = {pos: _lines(f"index.{name}") for pos, name in _FILES.items()}
+        self._sense_index = _lines("index.sense")
+
+    def offsets(self, word: str, pos: str) -> list[int]:
         """Where the senses of a word or phrase are, commonest first."""
-        return self._lemma_pos_offset_map.get(word.lower().replace(" ", "_"), {}).get(pos, ())
+        key = word.lower().replace(" ", "_")
+        for fields in _starting(self._index[pos], f"{key} {pos} "):
+            return [int(offset) for offset in fields[-int(fields[2]) :]]
+        return []
 
     def entry(self, pos: str, offset: int) -> str:
         """A sense's line, less its gloss."""
-        file = self._data_file(pos)
-        file.seek(offset)
-        return file.readline().partition("|")[0]
+        data = self._data[pos]
+        return data[offset : data.index(b"|", offset)].decode()
 
     def lexname(self, number: int) -> str:
         return self._lexnames[number]
 
-    def _data_file(self, pos: str) -> TextIOWrapper:
-        """Held in memory: it is quicker, and forked processes would share a file's position."""
-        pos = ADJ if pos == ADJ_SAT else pos
-        if pos not in self._data_file_map:
-            with self.abspath(f"data.{self._FILEMAP[pos]}").open() as file:
-                self._data_file_map[pos] = TextIOWrapper(BytesIO(file.read()), encoding="utf-8")
-        return self._data_file_map[pos]
+    def counts(self, word: str, pos: str) -> dict[int, int]:
+        """Not from cntlist.rev, as NLTK's are: its keys miss some adjectives, such as "next"."""
+        counts: dict[int, int] = {}
+        for kind in _KINDS[pos]:
+            start = f"{word.replace(' ', '_')}%{kind}"
+            for _, offset, _, count in _starting(self._sense_index, start):
+                counts[int(offset)] = counts.get(int(offset), 0) + int(count)
+        return counts
 
 
 @cache
-def load_wordnet() -> EnglishWordNet:
-    wordnet = LazyCorpusLoader("wordnet", EnglishWordNet, omw_reader=None)
-    try:
-        with warnings.catch_warnings():
-            warnings.filterwarnings("ignore", "The multilingual functions")
-            wordnet.ensure_loaded()
-    except LookupError:
-        raise not_installed("WordNet") from None
-    return wordnet
+def load_wordnet() -> WordNet:
+    return WordNet()
+
+
+def _read(name: str) -> bytes:
+    if (path := NLTK_FOLDER / "corpora/wordnet" / name).exists():
+        return path.read_bytes()
+    # It is zipped, or elsewhere on NLTK's path.
+    from adventure_allennlp.knowledge.nltk_wordnet import wordnet_folder
+
+    with wordnet_folder().join(name).open() as file:
+        return file.read()
+
+
+def _lines(name: str) -> list[str]:
+    return _read(name).decode().splitlines()
+
+
+def _starting(lines: list[str], start: str) -> Iterator[list[str]]:
+    """The fields of those sorted lines that begin with `start`."""
+    row = bisect_left(lines, start)
+    while row < len(lines) and lines[row].startswith(start):
+        yield lines[row].split()
+        row += 1
 
 
 class Sense:
@@ -123,19 +143,11 @@ def senses_of(word: str, pos: str) -> tuple[Sense, ...]:
     return tuple([sense_at(pos, offset) for offset in load_wordnet().offsets(word, pos)])
 
 
-@cache
-def _counts() -> Counter[tuple[str, str, int]]:
-    """Not from cntlist.rev, as NLTK's are: its keys miss some adjectives, such as "next"."""
-    counts: Counter[tuple[str, str, int]] = Counter()
-    with load_wordnet().open("index.sense") as file:
-        for line in file.read().splitlines():
-            if not line.endswith(" 0"):
-                key, offset, _, count = line.split()
-                word, _, kind = key.replace("_", " ").partition("%")
-                counts[word, _PARTS_OF_SPEECH[kind[0]], int(offset)] += int(count)
-    return counts
+@lru_cache(CACHED_WORDS)
+def _counts(word: str, pos: str) -> dict[int, int]:
+    return load_wordnet().counts(word, pos)
 
 
 def uses(word: str, pos: str, offset: int) -> int:
     """How often SemCor has a word in the sense at this offset."""
-    return _counts()[word, pos, offset]
+    return _counts(word, pos).get(offset, 0)

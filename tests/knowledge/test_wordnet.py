@@ -1,13 +1,18 @@
 import multiprocessing
+import zipfile
 
+import nltk
 import pytest
 
+from adventure_allennlp.errors import InputError
 from adventure_allennlp.generation.rules.paper import relatives
+from adventure_allennlp.knowledge import wordnet
+from adventure_allennlp.knowledge.nltk_wordnet import nltk_wordnet
 from adventure_allennlp.knowledge.wordnet import load_wordnet, named, senses_of, uses
 
 
 def lemmas(word, pos):
-    return load_wordnet().lemmas(word.replace(" ", "_"), pos)
+    return nltk_wordnet().lemmas(word.replace(" ", "_"), pos)
 
 
 def spelled(lemma):
@@ -39,7 +44,7 @@ def test_senses_are_nltks(word, pos):
 
 @pytest.mark.parametrize("name", ["dog.n.01", "vehicle.n.01", "river.n.01", "pug.n.01"])
 def test_names_under_a_sense_are_those_of_nltks_closure(name):
-    kinds = load_wordnet().synset(name).closure(lambda each: each.hyponyms())
+    kinds = nltk_wordnet().synset(name).closure(lambda each: each.hyponyms())
     assert named(name).names_under() == {spelled(kind.lemmas()[0]) for kind in kinds}
 
 
@@ -66,10 +71,39 @@ def test_the_papers_relatives_are_nltks(word, pos):
 
 
 def test_a_forked_process_does_not_move_our_place_in_wordnet():
-    file = load_wordnet()._data_file("n")
+    file = nltk_wordnet()._data_file("n")
     file.seek(1740)
     child = multiprocessing.get_context("fork").Process(target=file.read)
     child.start()
     child.join()
     assert child.exitcode == 0
     assert file.readline().startswith("00001740 03 n 01 entity")
+
+
+@pytest.mark.parametrize("pos", "nvar")
+def test_every_word_is_found_where_nltk_finds_it(pos):
+    index = nltk_wordnet()._lemma_pos_offset_map
+    theirs = {word: found[pos] for word, found in index.items() if found.get(pos)}
+    assert len(theirs) > 4000
+    assert {word: load_wordnet().offsets(word, pos) for word in theirs} == theirs
+
+
+@pytest.mark.parametrize("word", ["", " ", "1", "dogg", "do g", "zzzz", "café", "dog\n"])
+def test_what_is_not_a_verb_has_no_senses(word):
+    assert senses_of(word, "v") == ()
+
+
+def test_the_sense_index_is_sorted_as_its_search_assumes():
+    lines = load_wordnet()._sense_index
+    assert lines == sorted(lines)
+
+
+def test_wordnet_may_be_zipped_anywhere_on_nltks_path(tmp_path, monkeypatch):
+    monkeypatch.setattr(wordnet, "NLTK_FOLDER", tmp_path / "absent")
+    monkeypatch.setattr(nltk.data, "path", [str(tmp_path)])
+    with pytest.raises(InputError, match=r"WordNet is not installed\. Run `adventure setup"):
+        wordnet.WordNet()
+    (tmp_path / "corpora").mkdir()
+    with zipfile.ZipFile(tmp_path / "corpora/wordnet.zip", "w") as archive:
+        archive.writestr("wordnet/lexnames", "00 adj.all 3")
+    assert wordnet._read("lexnames") == b"00 adj.all 3"
