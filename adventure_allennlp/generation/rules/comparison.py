@@ -155,7 +155,7 @@ def _is_of_time(sentence: Sentence, word: Word, verb: Word) -> bool:
         return False
     if word.dep == "mark":
         return word.head.dep == "advcl" and word.head.finite.tag != "MD"
-    if word.dep != "prep" or (verb.lemma in _NOT_OF_TIME and word.i == verb.i + 1):
+    if word.dep != "prep" or (verb.lemma in _NOT_OF_TIME and not verb.child("dobj")):
         return False
     noun = word.child("pobj")
     if noun is None:

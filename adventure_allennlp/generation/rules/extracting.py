@@ -38,6 +38,7 @@ _DOUBTFUL, _FACTIVE, _INFINITIVES, _CONCESSIVE, _TEMPORAL, _CONDITIONAL, _LEANIN
 _BACK_REFERENCES = word_class("pronouns.back_references")
 _RELATIVES = word_class("parsing.relative_pronouns")
 _OPEN_CLAUSES = ("WDT", "WP", "WP$", "WRB")
+_UNREAL = constructions.words("extracting.unreal")
 _FEWEST_WORDS = 3
 # A part never says all that its sentence does.
 _OF_A_PART = {
@@ -142,7 +143,13 @@ def _complement(sentence: Sentence, found: Statement, clause: Word) -> Iterator[
     doubts = verb.lemma in _DOUBTFUL and found.subject.lower not in ("i", "we")
     if text := _clause_text(sentence, clause):
         above = sentence.shared(Contexts).around(clause)
-        yield from _alone(sentence, text, above, may_be_open=doubts)
+        edits = _alone(sentence, text, above, may_be_open=doubts)
+        # Whoever states a thing may be taken to know it.
+        yield from (
+            forwards(edits)
+            if found.subject.lower in ("i", "we") or not is_agent(found.subject)
+            else edits
+        )
 
 
 def _adverbial(sentence: Sentence, found: Statement, clause: Word) -> Iterator[Edit]:
@@ -154,7 +161,7 @@ def _adverbial(sentence: Sentence, found: Statement, clause: Word) -> Iterator[E
         return
     if told and (found.is_denied or found.finite.tag == "MD") and name in (*_TEMPORAL, "because"):
         return
-    if supposed and (found.finite.full in ("would", "could") or "even" in sentence.vocabulary):
+    if supposed and not sentence.vocabulary.isdisjoint(_UNREAL):
         return  # "If it had rained" says that it did not.
     text = _clause_text(sentence, clause)
     stands = not clause.child("conj") and NEGATIVE_POLARITY.isdisjoint(

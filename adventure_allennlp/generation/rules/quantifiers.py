@@ -212,4 +212,7 @@ def _dropped(sentence: Sentence) -> Iterator[Edit]:
         if verb.child("nsubj", "nsubjpass") and (word.i or following.tag != "IN"):
             fact = Fact(word.lower, "", Relation.ENTAILED, _ONLY_REASON)
             change = word.start, following.end, following.text
-            yield from derived(change, fact, sentence.shared(Contexts).around(verb))
+            edits = derived(change, fact, sentence.shared(Contexts).around(verb))
+            # "And for no other purpose" says it again.
+            repeated = any(each.lower in NEGATORS for each in verb.subtree())
+            yield from forwards(edits) if repeated else edits
