@@ -7,7 +7,7 @@ local rules = [
   'swap', 'swap_preposition', 'reorder', 'passive',
   'swap_parties', 'converse', 'amount', 'date', 'modal', 'quantifier', 'only',
   'embed', 'wrap', 'extract', 'false_subject',
-  'drop_conjunct', 'connective', 'comparative', 'before_after', 'drop_aside', 'time',
+  'drop_conjunct', 'connective', 'comparative', 'before_after', 'other_name', 'time',
 ];
 
 {

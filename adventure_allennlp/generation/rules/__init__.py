@@ -7,7 +7,6 @@ from adventure_allennlp.errors import InputError
 from adventure_allennlp.files import StrPath
 from adventure_allennlp.generation.rules import (
     amounts,
-    asides,
     comparison,
     connectives,
     embedding,
@@ -16,6 +15,7 @@ from adventure_allennlp.generation.rules import (
     modifiers,
     negation,
     order,
+    other_name,
     passive,
     quantifiers,
     swapping,
@@ -63,7 +63,7 @@ _BUILT_IN: dict[str, dict[str, Callable[[], Rule]]] = {
             *(modals.Modal, quantifiers.Quantifier, quantifiers.Only),
             *(embedding.Embed, embedding.Wrap, extracting.Extract, extracting.FalseSubject),
             *(connectives.DropConjunct, connectives.Connective),
-            *(comparison.Comparative, comparison.BeforeAfter, asides.DropAside, times.Time),
+            *(comparison.Comparative, comparison.BeforeAfter, other_name.OtherName, times.Time),
         )
     },
 }

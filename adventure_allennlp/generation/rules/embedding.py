@@ -134,10 +134,12 @@ class Wrap(Rule):
             return
         above, opening = sentence.shared(Contexts).around(verb), sentence.phrase(first)
         denied = sentence.shared(denial)
+        if denied is None or denied.relation is not Relation.NEGATED:
+            return  # Each frame must come with and without "not", or it would tell the label.
         for frame in some(list(_WHOLE), 3, sentence):
             change = first.start, first.end, f"{frame} {opening}"
             if fact := _fact("", frame, frame, _WHOLE[frame], denied=False):
                 yield from rewritten(sentence, fact, above, change)
             fact = _fact("", f"{frame} ... not", frame, _WHOLE[frame], denied=True)
-            if fact and denied and denied.relation is Relation.NEGATED:
+            if fact:
                 yield from rewritten(sentence, fact, above, change, denied[:3])

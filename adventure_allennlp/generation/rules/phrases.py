@@ -33,7 +33,7 @@ _AS_SUBJECT = word_map("pronouns.subject_forms")
 _AS_OBJECT = {subject: other for other, subject in _AS_SUBJECT.items()}
 _PLURAL_PRONOUNS = ("we", "us", "they", "them", "you", "these", "those")
 _PRESENT = {"be": ("is", "are"), "have": ("has", "have"), "do": ("does", "do")}
-_PAIRED = ("()", "[]", "“”")
+_PAIRED = (("(", ")"), ("[", "]"), ("“", "”"))
 
 
 class Phrase(NamedTuple):

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from adventure_allennlp.generation.edits import Edit, derived
+from adventure_allennlp.generation.rules.negation import denial
 from adventure_allennlp.generation.rules.passive import PASSIVE_VERBS
 from adventure_allennlp.generation.rules.phrases import (
     ACTIONS,
@@ -25,10 +26,10 @@ from adventure_allennlp.knowledge.operators import QUANTIFIERS
 from adventure_allennlp.knowledge.relation import Relation
 from adventure_allennlp.language.grouping import quantities
 from adventure_allennlp.language.sentence import Sentence, Word
-from adventure_allennlp.language.splicing import Change
+from adventure_allennlp.language.splicing import Change, merged
 from adventure_allennlp.logic.clauses import clause_of, is_lawlike
 from adventure_allennlp.logic.contexts import Contexts
-from adventure_allennlp.logic.derivation import Context, Fact
+from adventure_allennlp.logic.derivation import Context, Derivation, Fact, chained, derive
 from adventure_allennlp.logic.quantifiers import quantifier_relation
 
 _MOVES = constructions.table("quantifier_moves")
@@ -193,7 +194,21 @@ def _added(sentence: Sentence, found: Statement) -> Iterator[Edit]:
             continue
         change = word.start, word.end, f"only {sentence.phrase(word)}"
         fact = Fact("", "only", Relation.ENTAILING, _ONLY_REASON)
-        yield from derived(change, fact, contexts.in_clause(verb, subject.i))
+        for edit in derived(change, fact, contexts.in_clause(verb, subject.i)):
+            yield edit
+            if noun is subject:
+                yield from _denied_too(sentence, found, change)
+
+
+def _denied_too(sentence: Sentence, found: Statement, change: Change) -> Iterator[Edit]:
+    """So that "only" does not always mean neutral."""
+    denied = sentence.shared(denial)
+    if denied is None or not found.finite.start <= denied.start <= found.verb.start:
+        return
+    only = Fact("", "only", Relation.ENTAILING, _ONLY_REASON)
+    added = derive(only, sentence.shared(Contexts).in_clause(found.verb, found.subject.i))
+    if both := added and chained([Derivation(denied.relation, denied.steps), added]):
+        yield Edit(*merged(sentence.text, change, denied[:3]), both.relation, steps=both.steps)
 
 
 def _dropped(sentence: Sentence) -> Iterator[Edit]:

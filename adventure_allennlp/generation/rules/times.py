@@ -8,6 +8,7 @@ from adventure_allennlp.generation.rules.phrases import (
     NEGATORS,
     STATES,
     Statement,
+    forwards,
     is_agent,
     statements,
 )
@@ -102,7 +103,9 @@ def _timed(sentence: Sentence, found: Statement, form: str) -> Iterator[Edit]:
             text = _with_adverb(found, verb if last is verb else finite, template, adverb)
             if fact := _fact(old, text, adverb, found):
                 text = text if text[0] in "'’" else space + text
-                yield from derived((finite.start, last.end, text), fact, above)
+                edits = derived((finite.start, last.end, text), fact, above)
+                # "Had never before paid" hints that one then did.
+                yield from forwards(edits) if fact.relation is Relation.INDEPENDENT else edits
 
 
 def _suits(sentence: Sentence, found: Statement, adverb: str, *, perfect: bool) -> bool:
@@ -110,7 +113,7 @@ def _suits(sentence: Sentence, found: Statement, adverb: str, *, perfect: bool) 
     shared = any(c.dep == "conj" and not c.child(*SUBJECTS, "expl") for c in verb.children)
     if shared and (perfect or adverb in NEGATORS or found.is_denied):
         return False
-    if adverb == "once again":
+    if adverb in ("once again", "never before"):
         return verb.lemma not in _ONCE_ONLY and not (verb.child("xcomp") and verb.tag == "VBG")
     if adverb == "always":
         spoilt = found.is_denied and not NEGATIVE_POLARITY.isdisjoint(sentence.vocabulary)
@@ -147,6 +150,8 @@ def _with_adverb(found: Statement, word: Word, template: str, adverb: str) -> st
 
 
 def _fact(old: str, new: str, adverb: str, found: Statement) -> Fact | None:
+    if adverb == "never before":
+        return Fact(old, new, Relation.INDEPENDENT, f"'{adverb}' tells of earlier times alone")
     if adverb not in ADVERBS:
         return modifier_fact(adverb, found.verb.lower, added=True)
     operator = ADVERBS[adverb]
