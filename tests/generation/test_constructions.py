@@ -199,6 +199,11 @@ def test_an_ordinal_stays_within_its_whole(sentence, allowed):
     assert found or "half" in sentence
 
 
+def test_a_limit_on_what_can_be_done_entails_no_higher_one():
+    found = labelled("amount", "Workers could contribute up to $500.")
+    assert list(found) == ["Workers could contribute up to five hundred dollars."]
+
+
 def test_amounts_said_respectively_are_not_reordered():
     found = labelled("reorder", "Ed and Jo got 18 days and 21 days, respectively.")
     assert E not in found.values()

@@ -38,11 +38,14 @@ def _variants(sentence: Sentence, quantity: Quantity, words: list[Word]) -> Iter
     if project(Relation.EQUIVALENT, above) is None:
         return
     old = text[quantity.start : quantity.end]
+    is_limit = quantity.bound and any(each.word in ("can", "could") for each in above)
     listed = quantity.kind is Kind.COUNT and (words[-1].head.child("appos") or ":" in text)
     for new, read in islice(read_variants(quantity, text, Random(text)), _VARIANTS):
         fact = amount_fact(quantity, read, old, new)
         if fact is None or fact.relation in _UNCLEAR:
             continue
+        if is_limit and fact.relation is not Relation.EQUIVALENT:
+            continue  # Whoever can give up to $500 cannot give up to $1,000.
         if listed and fact.relation is not Relation.EQUIVALENT:
             continue  # "Two people, a man and a woman" counts them twice.
         if fact.relation is Relation.NEGATED:  # Only "not" stands for a sentence's negation.

@@ -171,7 +171,7 @@ def _added(sentence: Sentence, found: Statement) -> Iterator[Edit]:
         return
     subject, target = found.subject, verb.child("dobj")
     nouns = []
-    acts = is_agent(subject) and verb.lemma in ACTIONS and subject.lower not in ("i", "you")
+    acts = is_agent(subject) and verb.lemma in ACTIONS and subject.tag != "PRP"
     of_kind = subject.pos == "n" and is_lawlike(verb) and verb.lemma != "be"
     indefinite = contexts.phrase(subject).quantifier.name in ("a", "an")
     if (acts or of_kind) and not indefinite and not verb.child("oprd", "conj", "auxpass"):
