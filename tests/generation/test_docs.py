@@ -22,7 +22,8 @@ def test_every_rule_has_an_example():
 def test_example(rule, premise, hypothesis, label):
     negates_both = rule in ("under_negation", "outside_negation")
     sentence = premise.replace(" not", "") if negates_both else premise
-    assert Pair(premise, hypothesis, Label(label)) in Augmenter([rule])(sentence)
+    text = [sentence, "The Seller is a firm."] if rule == "other_name" else sentence
+    assert Pair(premise, hypothesis, Label(label)) in Augmenter([rule])(text)
 
 
 @pytest.mark.parametrize("page", ["rules.md", "augment.md"])
