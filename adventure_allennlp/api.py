@@ -1,7 +1,8 @@
 """The commands' work as functions. docs/python.md describes them."""
 
 from adventure_allennlp.classifiers import load_classifier
+from adventure_allennlp.evaluation.explanations import explain
 from adventure_allennlp.evaluation.report.attacking import AttackStopped, attack
 from adventure_allennlp.evaluation.report.reporting import report
 
-__all__ = ["AttackStopped", "attack", "load_classifier", "report"]
+__all__ = ["AttackStopped", "attack", "explain", "load_classifier", "report"]

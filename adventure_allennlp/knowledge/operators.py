@@ -56,10 +56,12 @@ class Operator:
         return self.in_one_scene is SIGNATURES["identity"]
 
     @property
+    def allows_rivals(self) -> bool:
+        return self.strict is SIGNATURES["with_rivals"]
+
+    @property
     def passes_amounts(self) -> bool:
-        return (
-            self.strict is SIGNATURES["with_rivals"] or self.strict is SIGNATURES["closed_to_words"]
-        )
+        return self.allows_rivals or self.strict is SIGNATURES["closed_to_words"]
 
 
 @lru_cache(10_000)
@@ -77,6 +79,10 @@ def _operators(table: Mapping[str, str]) -> dict[str, Operator]:
         for argument, words in table.items()
         for word in split_words(words)
     }
+
+
+def _classes(table: Mapping[str, str]) -> dict[str, frozenset[str]]:
+    return {name: word_set(words) for name, words in table.items()}
 
 
 class Quantifier(NamedTuple):
@@ -155,7 +161,8 @@ DEGREES = {
     word: {place: operator(word, argument) for place, argument in entry.items()}
     for word, entry in _DATA["degrees"].items()
 }
-VERB_CLASSES, PREPOSITION_CLASSES, MODIFIERS = (
-    {name: word_set(words) for name, words in table.items()}
-    for table in (_DATA["verbs"]["classes"], _DATA["preposition_classes"], _DATA["modifiers"])
-)
+VERB_CLASSES = _classes(_DATA["verbs"]["classes"])
+NOUN_CLASSES = _classes(_DATA["noun_classes"])
+PREPOSITION_CLASSES = _classes(_DATA["preposition_classes"])
+CONJUNCTION_CLASSES = _classes(_DATA["conjunction_classes"])
+MODIFIERS = _classes(_DATA["modifiers"])

@@ -83,12 +83,6 @@ def is_physical(noun: str) -> bool:
     return is_a(noun, "physical_entity.n.01")
 
 
-@lru_cache(CACHED_WORDS)
-def is_of_feeling(verb: str) -> bool:
-    """Whether a verb's commonest sense is one such as "like" or "fear"."""
-    return any(sense.lexname == "verb.emotion" for sense in senses_of(verb, "v")[:1])
-
-
 def is_animate(noun: str) -> bool:
     return is_a(noun, "person.n.01") or is_a(noun, "animal.n.01")
 

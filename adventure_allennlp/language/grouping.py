@@ -42,6 +42,9 @@ def quantities(sentence: Sentence) -> list[tuple[Quantity, list[Word]]]:
 
 def group_quantifiers(sentence: Sentence) -> None:
     words, done = sentence.words, 0
+    for word in words:
+        if word.tag == "CC" and word.dep == "det":  # The "neither" of "neither Ed nor Jo".
+            word.dep = "preconj"
     for first in words:
         if first.lower in _FIRST_WORDS and first.i >= done and (phrase := _phrase(words, first)):
             done = phrase[-1].i + 1
@@ -50,13 +53,19 @@ def group_quantifiers(sentence: Sentence) -> None:
             if noun and (len(phrase) > 1 or _is_misattached(first, noun)):
                 _hang(sentence, phrase, noun)
     for quantity, phrase in sentence.shared(quantities):
-        bounded = quantity.kind is Kind.COUNT and quantity.bound
-        if (
-            bounded
-            and phrase[0].dep != QUANTIFIER_PART
-            and (noun := _noun_after(words, phrase[-1]))
-        ):
+        if not quantity.bound or phrase[0].dep == QUANTIFIER_PART:
+            continue
+        if quantity.kind is Kind.COUNT and (noun := _noun_after(words, phrase[-1])):
             _hang(sentence, phrase, noun)
+        elif phrase[1:] and not _is_plain_preposition(phrase):  # "less than 20 pounds"
+            _hang(sentence, phrase[:-1], phrase[-1])
+
+
+def _is_plain_preposition(phrase: list[Word]) -> bool:
+    first = phrase[0]
+    if first.lower == "at":  # Not "at least".
+        return phrase[1].tag == "CD"
+    return first.dep == "prep" and first.child("pobj") in phrase
 
 
 def _phrase(words: list[Word], first: Word) -> list[Word] | None:

@@ -99,7 +99,7 @@ class Sentence:
         heads = []
         for token in doc:
             start, end = token.idx, token.idx + len(token)
-            if end > len(places) and start:
+            if start >= len(places):
                 break  # The full stop that was added.
             end = min(end, len(places))
             typed = text[places[start] : places[end - 1] + 1]

@@ -9,6 +9,7 @@ from adventure_allennlp.knowledge.english import word_class
 from adventure_allennlp.knowledge.wordnet import CACHED_WORDS, load_wordnet
 from adventure_allennlp.language.sentence import FINITE, SUBJECTS, Sentence, Word
 
+_ENOUGH_TO_TELL = 3
 _QUESTION_WORDS = word_class("parsing.question_words")
 
 
@@ -16,8 +17,10 @@ def is_english(sentence: Sentence) -> bool:
     """Whether most of its words are English. Names tell nothing, so capitals are passed over."""
     words = [word for word in sentence.words if word.text.isalpha() and len(word.text) > 1]
     plain = [word for word in words if word.text.islower() or sentence.text.isupper()]
+    if not plain and len(words) < _ENOUGH_TO_TELL:
+        return all(word.text.isascii() for word in words)
     known = sum(_is_known(word.lower) for word in plain or words)
-    return 2 * known > len(plain) if plain else known > 0 or not words
+    return 2 * known > len(plain) if plain else known > 0
 
 
 @lru_cache(CACHED_WORDS)

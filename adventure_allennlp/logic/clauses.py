@@ -3,6 +3,7 @@
 from adventure_allennlp.knowledge import senses
 from adventure_allennlp.knowledge.english import word_class
 from adventure_allennlp.knowledge.operators import SUBORDINATORS, VERB_CLASSES
+from adventure_allennlp.knowledge.wordnet import senses_of
 from adventure_allennlp.language.sentence import FINITE, SUBJECTS, Sentence, Word
 
 CLAUSES = ("ROOT", "acl", "advcl", "ccomp", "csubj", "csubjpass", "pcomp", "relcl", "xcomp")
@@ -10,6 +11,7 @@ CLAUSES = ("ROOT", "acl", "advcl", "ccomp", "csubj", "csubjpass", "pcomp", "relc
 _SCENE_VERBS = frozenset().union(
     *(word_class(f"verbs.{name}") for name in ("complete", "postures", "scenic"))
 )
+_STATES = ("verb.cognition", "verb.emotion", "verb.stative")
 _LONGEST_SUBORDINATOR = max(len(word.split()) for word in SUBORDINATORS)
 
 
@@ -66,7 +68,8 @@ def is_depicted(verb: Word) -> bool:
     indefinite = determiner.lower in ("a", "an") or determiner.dep == "nummod"
     if verb.lemma == "be":
         return indefinite and not senses.is_a(subject.lemma, "matter.n.03")
-    return senses.is_animate(subject.lemma) and (indefinite or verb.lemma in _SCENE_VERBS)
+    acts = verb.lemma in _SCENE_VERBS or (indefinite and verb_kind(verb.lemma) not in _STATES)
+    return acts and senses.is_animate(subject.lemma)
 
 
 def is_lawlike(verb: Word) -> bool:
@@ -85,6 +88,11 @@ def subordinator_of(sentence: Sentence, verb: Word) -> str | None:
             if (name := " ".join(word.lower for word in words)) in SUBORDINATORS:
                 if sentence.before(words[0]) in ("only", "as", "except"):
                     return None
-                in_stories = SUBORDINATORS[name].in_stories
-                return in_stories if in_stories and not is_lawlike(clause_of(verb.head)) else name
+                is_story = is_past(verb) or not is_lawlike(clause_of(verb.head))
+                return (is_story and SUBORDINATORS[name].in_stories) or name
     return None
+
+
+def verb_kind(verb: str) -> str | None:
+    """WordNet's file for a verb's commonest sense, such as "verb.emotion"."""
+    return next((sense.lexname for sense in senses_of(verb, "v")), None)

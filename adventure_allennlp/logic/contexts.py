@@ -4,6 +4,7 @@ A link of the parse that is not understood here closes all that lies under it.
 """
 
 import math
+from collections.abc import Collection, Mapping
 
 from adventure_allennlp.knowledge import senses
 from adventure_allennlp.knowledge.operators import (
@@ -28,10 +29,11 @@ from adventure_allennlp.logic.clauses import (
     is_lawlike,
     is_verb,
     subordinator_of,
+    verb_kind,
 )
 from adventure_allennlp.logic.derivation import Context, project
-from adventure_allennlp.logic.embedding import closed, embedder
-from adventure_allennlp.logic.noun_phrases import NounPhrase, is_nominal, noun_phrase
+from adventure_allennlp.logic.embedding import closed, embedder, is_run_on
+from adventure_allennlp.logic.noun_phrases import NounPhrase, is_nominal, is_privative, noun_phrase
 from adventure_allennlp.logic.scope import (
     CONDITION,
     Scoped,
@@ -49,6 +51,7 @@ SEALED = operator("", "sealed")
 RIVALS_ALLOWED = operator("", "with_rivals +/-")
 
 _UNKNOWN = closed("")
+_MEASURE = operator("", "closed_to_words")
 _LISTED = operator("and", "upward +/o")
 _SAID_ASIDE = operator("", "upward +/+")
 # With one of these beside it, an amount is no longer what its own words say.
@@ -60,13 +63,21 @@ class Contexts:
     """Get one with `sentence.shared(Contexts)`.
 
     With `denied`, they are those that the sentence would have with "not" on that verb, or with
-    "no" on that noun.
+    "no" on that noun. `above` gives some words other operators than the sentence does, so that a
+    clause can be read by itself, and `without` some of its words.
     """
 
-    def __init__(self, sentence: Sentence, denied: Word | None = None) -> None:
+    def __init__(
+        self,
+        sentence: Sentence,
+        denied: Word | None = None,
+        above: Mapping[Word, Context] | None = None,
+        without: Collection[Word] = (),
+    ) -> None:
         self._sentence = sentence
         self._denied = denied
-        self._around: dict[Word, Context] = {}
+        self._without = without
+        self._around = dict(above or {})
         self._operators: dict[Word, list[Scoped]] = {}
         self._phrases: dict[Word, NounPhrase] = {}
 
@@ -85,7 +96,7 @@ class Contexts:
             return self.in_clause(word, math.inf)
         listed = (self._joined(word),) if word.child("conj") else ()
         if is_nominal(word) and word.dep not in ("compound", "nmod", "amod"):
-            return (*listed, *self._restrictor(word))
+            return (*listed, *self.of_noun(word))
         return (*self._degree(word), *listed, *self.around(word))
 
     def of_dropping(self, modifier: Word) -> Context:
@@ -93,12 +104,19 @@ class Contexts:
         head = modifier.head
         if not is_verb(head) or head.dep == "amod":
             return self.of_modifiers(head)
+        if self.scopes_over_head(modifier):
+            return (_UNKNOWN, *self.around(head))
         own = set(modifier.subtree())
         kept = [each.operator for each in self.operators(head) if own.isdisjoint(each.words)]
-        lost = [each.operator for each in self.operators(head) if not own.isdisjoint(each.words)]
-        # "Barked at no cat" tells of no barking, and "barked if he came" of none that is sure.
-        unsafe = [closed(each.word) for each in lost if not (each.implies or "o").startswith("+")]
-        return (*unsafe, *reversed(kept), *self.around(head))
+        return (*reversed(kept), *self.around(head))
+
+    def scopes_over_head(self, modifier: Word) -> bool:
+        """ "Barked at no cat" tells of no barking, nor does "barked if he came"."""
+        own, head = set(modifier.subtree()), modifier.head
+        return is_verb(head) and any(
+            not (each.operator.implies or "o").startswith("+") and not own.isdisjoint(each.words)
+            for each in self.operators(head)
+        )
 
     def of_quantity(self, words: list[Word]) -> Context:
         """For putting another amount, date or bound in the place of these words."""
@@ -129,6 +147,7 @@ class Contexts:
     def operators(self, verb: Word) -> list[Scoped]:
         if verb not in self._operators:
             found = clause_operators(self._sentence, verb, self.phrase)
+            found = [each for each in found if not any(w in self._without for w in each.words)]
             if verb is self._denied:
                 found.append(Scoped(verb.finite.i - 0.1, ADVERBS["not"]))
             self._operators[verb] = sorted(found, key=lambda each: each.place)
@@ -150,6 +169,8 @@ class Contexts:
             return self._as_conjunct(word)
         if dep in ("relcl", "acl", "appos"):
             return self._describing(word)
+        if dep in ("ccomp", "parataxis") and is_run_on(self._sentence, word):
+            return (_LISTED, *self.around(head))
         if dep in ("xcomp", "ccomp"):
             return (embedder(head, word), *self._taken_by(head, word))
         if dep == "advcl":
@@ -162,6 +183,8 @@ class Contexts:
             return self.of_modifiers(head)
         if dep == "prep":
             return (*self._gate(word), *self.of_modifiers(head))
+        if dep == "npadvmod" and head.tag in ("JJ", "RB", "JJR", "RBR"):  # "six feet tall"
+            return (_MEASURE, *self.around(head))
         return (_UNKNOWN, *self.around(head))
 
     def _at_root(self, root: Word) -> Context:
@@ -182,7 +205,11 @@ class Contexts:
         verb, dep = word.head, word.dep
         above = self.in_clause(verb, word.i)
         if dep in ("nsubj", "nsubjpass"):
-            if dep == "nsubjpass" and (taken := self._object_operator(verb)):
+            if (
+                dep == "nsubjpass"
+                and (taken := VERB_OBJECTS.get(verb.lemma))
+                and not taken.is_upward
+            ):
                 above = (closed(taken.word), *above)
             return above if is_depicted(verb) else (RIVALS_ALLOWED, *above)
         if dep not in ("dobj", "dative", "attr", "acomp", "prep", "agent", "advmod", "npadvmod"):
@@ -205,7 +232,7 @@ class Contexts:
     def _object_operator(self, verb: Word) -> Operator | None:
         with_next = f"{verb.lemma} {self._sentence.after(verb)}"
         found = VERB_OBJECTS.get(with_next) or VERB_OBJECTS.get(verb.lemma)
-        if senses.is_of_feeling(verb.lemma) and (found is None or verb.child("dobj")):
+        if verb_kind(verb.lemma) == "verb.emotion" and (found is None or verb.child("dobj")):
             plural = (target := verb.child("dobj")) is None or target.tag == "NNS"
             return closed(verb.lemma) if found is None or plural else found
         return found
@@ -238,6 +265,8 @@ class Contexts:
 
     def _describing(self, word: Word) -> Context:
         noun = word.head
+        if word.dep == "appos" and _is_upward(above := self.around(noun)):
+            return (_MEASURE, *above)  # "Paris, a journey of two hours"
         if word.dep == "appos" or not is_nominal(noun) or word.finite.tag == "TO":
             return (_UNKNOWN, *self.around(noun))
         mark = word.child("mark")
@@ -273,7 +302,8 @@ class Contexts:
         found = conjunction(word)
         return _LISTED if found.implies == "+o" else found
 
-    def _restrictor(self, noun: Word) -> Context:
+    def of_noun(self, noun: Word) -> Context:
+        """For an edit of a noun, with any that are joined to it, under its determiner."""
         phrase, above = self.phrase(noun), self.around(noun)
         own = phrase.quantifier.noun
         if phrase.kind == "free_choice" and noun.head.lower == "than":  # "taller than any dog"
@@ -281,7 +311,7 @@ class Contexts:
         joined = conjunction(noun) if noun.child("conj") else _LISTED
         if phrase.kind == "free_choice":
             polarity = project(Relation.ENTAILED, above)
-            under = "additive +/o" if polarity is Relation.ENTAILING else "anti_additive o/o"
+            under = "upward +/o" if polarity is Relation.ENTAILING else "downward o/o"
             own = operator("any", under if polarity is not Relation.INDEPENDENT else "closed")
         elif not _is_upward((joined, *above)) and (
             phrase.is_definite or _resists_negation(phrase, above)
@@ -290,7 +320,7 @@ class Contexts:
             own = operator(own.word, "closed +/+" if phrase.is_definite else "closed")
         for child in noun.children:
             name = child.lower
-            if name in MODIFIERS["privative"] and not _is_made_of_it(child, noun):
+            if is_privative(child, noun):
                 return (closed(name), own, *above)
             ranks = child.tag in ("JJS", "RBS") or name in MODIFIERS["ranking"]
             ranks = ranks or any(word.tag == "RBS" for word in child.children)
@@ -347,11 +377,6 @@ def _has_no_gap(clause: Word) -> bool:
 def _describes(word: Word) -> bool:
     """Whether the first part of a compound is an adjective or a material: "iron fence"."""
     return word.pos == "a" or (word.pos == "n" and senses.is_a(word.lemma, "substance.n.01"))
-
-
-def _is_made_of_it(modifier: Word, noun: Word) -> bool:
-    """A plastic cup is a cup, though a plastic flower is no flower."""
-    return modifier.lower == "plastic" and not senses.is_a(noun.lemma, "living_thing.n.01")
 
 
 def _depth(word: Word) -> int:

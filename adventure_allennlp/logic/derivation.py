@@ -101,7 +101,8 @@ def chained(derivations: Sequence[Derivation]) -> Derivation | None:
     relations = join_all(each.relation for each in derivations)
     if len(relations) > 1:
         return None
-    return Derivation(*relations, tuple(step for each in derivations for step in each.steps))
+    [relation] = relations
+    return Derivation(relation, tuple(step for each in derivations for step in each.steps))
 
 
 @lru_cache(_SHARED)

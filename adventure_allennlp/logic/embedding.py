@@ -2,7 +2,7 @@
 
 from adventure_allennlp.knowledge.operators import DEGREES, EMBEDDERS, Operator, operator
 from adventure_allennlp.knowledge.relation import Relation
-from adventure_allennlp.language.sentence import FINITE, Word
+from adventure_allennlp.language.sentence import FINITE, SUBJECTS, Sentence, Word
 from adventure_allennlp.logic.derivation import Context
 
 # By what is implied of the clause when the whole is true and when it is false.
@@ -30,6 +30,8 @@ def embedder(head: Word, clause: Word) -> Operator:
     opener = next((c for c in clause.children if c.dep == "mark" or c.tag.startswith("W")), None)
     if opener and opener.lower in ("if", "whether"):
         return operator(opener.lower, "closed o/o")
+    if opener and opener.lower == "how" and clause.child("aux") and clause.finite.tag == "TO":
+        return operator("how to", "upward o/o")
     if opener and opener.lower not in ("that", "for"):
         return closed(opener.lower)
     if clause.finite.tag in FINITE or (opener and opener.lower == "that"):
@@ -43,6 +45,21 @@ def embedder(head: Word, clause: Word) -> Operator:
     if found is None and head.tag == "VBN":  # "was surprised that"
         found = EMBEDDERS.get(("a", form), {}).get(head.lower)
     return found or closed(head.lemma)
+
+
+def is_run_on(sentence: Sentence, clause: Word) -> bool:
+    """Whether a clause that was given to a later verb only stands before it: "I came; I ate"."""
+    head, words = clause.head, clause.subtree()
+    if clause.i > head.i or clause.finite.tag not in FINITE or not clause.child(*SUBJECTS, "expl"):
+        return False
+    if clause.child("mark") or words[0].tag.startswith("W") or not head.child(*SUBJECTS, "expl"):
+        return False
+    mark = sentence.after(words[-1])
+    # In "It rained, he said" the verb has nothing else to take.
+    has_own = (
+        head.child("dobj", "attr", "acomp", "xcomp") and head.lemma not in EMBEDDERS["v", "that"]
+    )
+    return mark == ";" or (mark == "," and bool(has_own))
 
 
 def relation_to_clause(context: Context) -> Relation | None:

@@ -1,10 +1,11 @@
 """The quantifier of each noun phrase, whether a word says it or not."""
 
-from typing import NamedTuple
+from dataclasses import dataclass, replace
 
 from adventure_allennlp.knowledge import senses
 from adventure_allennlp.knowledge.operators import (
     FREE_CHOICE,
+    MODIFIERS,
     QUANTIFIERS,
     SUBORDINATORS,
     VERB_CLASSES,
@@ -26,7 +27,8 @@ from adventure_allennlp.logic.clauses import (
 _DETERMINERS = ("det", "predet", "amod", "nummod", "advmod", "neg")
 
 
-class NounPhrase(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class NounPhrase:
     # "word" where `words` are in the table, "free_choice", or one of the file's kinds of phrase.
     kind: str
     quantifier: Quantifier
@@ -44,6 +46,13 @@ def is_nominal(word: Word) -> bool:
     return word.dep in ("nsubj", "nsubjpass", "dobj", "pobj", "attr", "dative") and word.tag != "IN"
 
 
+def is_privative(modifier: Word, noun: Word) -> bool:
+    """A plastic flower is no flower, though a plastic cup is a cup."""
+    if modifier.lower in MODIFIERS["materials"]:
+        return senses.is_a(noun.lemma, "living_thing.n.01")
+    return modifier.lower in MODIFIERS["privative"]
+
+
 def noun_phrase(sentence: Sentence, noun: Word) -> NounPhrase:
     parts = tuple(child for child in noun.children if child.dep == QUANTIFIER_PART)
     marks = [c for c in noun.children if c.dep in _DETERMINERS and c.i < noun.i]
@@ -57,6 +66,8 @@ def noun_phrase(sentence: Sentence, noun: Word) -> NounPhrase:
         return _of_kind(
             "only_kind" if noun.tag == "NNS" and not noun.child("det") else "only", only
         )
+    if count and sentence.before(numerals[0]) in MODIFIERS["exactness"]:
+        return _of_kind("exact", (sentence.words[numerals[0].i - 1], *numerals), count)
     for words in _candidates(sentence, noun, marks, definite):
         name = " ".join(word.lower for word in words)
         own = (*words, definite) if definite and definite.lower == "the" else words
@@ -76,7 +87,7 @@ def noun_phrase(sentence: Sentence, noun: Word) -> NounPhrase:
             kind = "bare"  # "Two managers must sign" is about no particular two.
         return _of_kind(kind, parts, count)
     if noun.dep == "conj" and not noun.child("det") and is_nominal(noun.head):
-        return noun_phrase(sentence, noun.head)._replace(words=(), count=None)  # "no cat or dog"
+        return replace(noun_phrase(sentence, noun.head), words=(), count=None)  # "no cat or dog"
     article = tuple(mark for mark in marks if mark.lower in ("a", "an"))
     kind = _indefinite_kind(sentence, noun, bool(article))
     if article and kind == "existential":
@@ -129,6 +140,8 @@ def _is_in_law(sentence: Sentence, noun: Word) -> bool:
 
 def _indefinite_kind(sentence: Sentence, noun: Word, has_article: bool) -> str:
     verb = tensed(clause_of(noun))
+    if noun.dep == "attr" and not noun.head.child("expl"):
+        return "predicate"
     if noun.dep not in SUBJECTS:
         names_kind = noun.dep == "pobj" and noun.tag == "NNS" and _is_in_law(sentence, noun)
         return "bare" if names_kind else "existential"

@@ -57,7 +57,7 @@ def verb_operators(sentence: Sentence, verb: Word) -> Iterator[Scoped]:
     """Modals, "not", and adverbs such as "never" and "probably", in order."""
     taken = None
     for child in verb.children:
-        words = (child,)
+        words: tuple[Word, ...] = (child,)
         if child.dep in AUXILIARIES and (child.tag == "MD" or child.full in MODALS):
             following = next((c for c in verb.children if c.i > child.i and c.full == "not"), None)
             if following and following.i == child.i + 1 and child.full in NEGATED_MODALS:
@@ -91,23 +91,23 @@ def _arguments(verb: Word, phrase_of: Callable[[Word], NounPhrase]) -> Iterator[
             noun = link.child("pobj")
         elif child.dep not in (*_OBJECTS, "nsubj", "nsubjpass"):
             continue
-        for each in conjuncts(noun) if noun and is_nominal(noun) else ():
-            scope = phrase_of(each).quantifier.scope
-            if link and link.lower == "without":
-                continue
-            if (
-                link
-                and not scope.is_upward
-                and link.lower not in PREPOSITION_CLASSES["let_scope_out"]
-            ):
-                scope = closed(scope.word)
-            elif each is not noun and not scope.is_upward and phrase_of(each).words:
-                scope = closed(scope.word)  # "a dog and no cat"
-            elif each is not noun and not phrase_of(each).words:
-                continue
-            yield Scoped(noun.i, scope, (each,))  # type: ignore[union-attr]
-        if noun and is_nominal(noun) and noun.child("conj") and conjunction(noun).word != "and":
-            yield Scoped(noun.i, conjunction(noun), (noun,))
+        if noun and is_nominal(noun) and not (link and link.lower == "without"):
+            yield from _scopes(noun, link, phrase_of)
+
+
+def _scopes(
+    noun: Word, link: Word | None, phrase_of: Callable[[Word], NounPhrase]
+) -> Iterator[Scoped]:
+    lets_out = link is None or link.lower in PREPOSITION_CLASSES["let_scope_out"]
+    for each in conjuncts(noun):
+        phrase = phrase_of(each)
+        scope = phrase.quantifier.scope
+        if each is noun or phrase.words:
+            # Not so in "left with no hat", nor in "a dog and no cat".
+            is_sure = scope.is_upward or (lets_out and each is noun)
+            yield Scoped(noun.i, scope if is_sure else closed(scope.word), (each,))
+    if noun.child("conj") and conjunction(noun).word != "and":
+        yield Scoped(noun.i, conjunction(noun), (noun,))
 
 
 def _conditions(sentence: Sentence, verb: Word) -> Iterator[Scoped]:
@@ -129,11 +129,15 @@ def conjuncts(first: Word) -> list[Word]:
     return found
 
 
+def first_conjunct(word: Word) -> Word:
+    while word.dep == "conj":
+        word = word.head
+    return word
+
+
 def conjunction(conjunct: Word) -> Operator:
     """The operator that joins a word to the others in its list."""
-    first = conjunct
-    while first.dep == "conj":
-        first = first.head
+    first = first_conjunct(conjunct)
     names = {c.lower for word in conjuncts(first) for c in word.children if c.dep == "cc"}
     if first.child("preconj") and "nor" in names:
         return CONJUNCTIONS["nor"]
@@ -147,12 +151,10 @@ def conjunction_place(verb: Word, other: Word) -> float:
     """Two verbs share all that has an earlier place: a subject, and perhaps "did not"."""
     if other.child(*SUBJECTS, "expl"):
         return CLAUSES_JOINED
-    if other.finite.tag not in FINITE or (
-        other.finite is other and other.tag == "VBP" and verb.tag == "VB"
-    ):
+    # As in "did not sing or dance", and "never sings or dances".
+    has_own_tense = other.finite is not other or (verb.finite is not verb and other.tag != "VBP")
+    if other.finite.tag not in FINITE or not has_own_tense:
         return verb.i - 0.5
-    if other.finite is other and verb.finite is verb:
-        return verb.i - 0.5  # "never sings or dances"
     subject = verb.child(*SUBJECTS)
     return subject.i + 0.25 if subject else CLAUSES_JOINED
 
@@ -187,7 +189,7 @@ def _is_link(sentence: Sentence, word: Word) -> bool:
     if word.dep == "mark":
         return word.head.dep in ("advcl", "ccomp")
     if word.dep == "prep":
-        return word.lower == "without" or word.lower == "except"
+        return word.lower in ("without", "except")
     return (
         word.dep in ("cc", "preconj")
         and conjunction(word.head).word == "nor"

@@ -26,7 +26,7 @@ def test_example(rule, premise, hypothesis, label):
     assert Pair(premise, hypothesis, Label(label)) in Augmenter([rule])(text)
 
 
-@pytest.mark.parametrize("page", ["rules.md", "augment.md"])
+@pytest.mark.parametrize("page", ["rules.md", "augment.md", "logic.md"])
 def test_python_prints_what_its_comments_say(page, monkeypatch, capsys):
     [code] = re.findall(r"```python\n(.*?)```", (ROOT / "docs" / page).read_text(), re.DOTALL)
     monkeypatch.chdir(ROOT)

@@ -1,0 +1,65 @@
+"""Label given pairs by natural logic, with the steps, or abstain.
+
+Writes a line for each pair, in order. If the pairs have labels, it prints how many of its answers
+agree, and those that do not: they are where to look for wrong labels.
+"""
+
+import argparse
+from itertools import chain, islice
+
+from adventure_allennlp.commands._options import (
+    add_reading_options,
+    add_rule_packages,
+    positive_integer,
+    reading_options,
+)
+from adventure_allennlp.display import progress_bar
+from adventure_allennlp.evaluation.explanations import SHOWN, Tally, explanations, to_record
+from adventure_allennlp.files import STANDARD_OUTPUT, summary_stream
+from adventure_allennlp.pairs import read_pairs
+from adventure_allennlp.pairs.writing import write_records
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", metavar="FILE", help="pairs, labelled or not; - is standard input")
+    parser.add_argument(
+        "-o", "--output", default=STANDARD_OUTPUT, metavar="OUT", help="(default: standard output)"
+    )
+    parser.add_argument(
+        "--strict", action="store_true", help="do not take both sentences to tell of one scene"
+    )
+    parser.add_argument(
+        "--lexicon",
+        action="append",
+        default=[],
+        metavar="FILE",
+        help="your own table, with the columns source, target and relation; may be repeated",
+    )
+    parser.add_argument(
+        "--two-class", action="store_true", help='the file\'s "neutral" means "not entailed"'
+    )
+    parser.add_argument(
+        "--show",
+        type=positive_integer,
+        default=SHOWN,
+        metavar="N",
+        help="how many disagreements to print (default: %(default)s)",
+    )
+    add_rule_packages(parser)
+    add_reading_options(parser)
+
+
+def run(args: argparse.Namespace) -> None:
+    path = "/dev/stdin" if args.file == "-" else args.file
+    pairs = read_pairs(path, labelled=False, **reading_options(args))
+    first = list(islice(pairs, 1))  # A bad file should fail before the parser is loaded.
+    found = explanations(
+        chain(first, pairs),
+        strict=args.strict,
+        lexicon=args.lexicon,
+        include_package=args.include_package,
+    )
+    tally = Tally(two_class=args.two_class, keep=args.show)
+    records = map(to_record, map(tally.add, progress_bar(found, unit="pairs")))
+    write_records(records, args.output, inputs=[path, *args.lexicon])
+    print(tally.summary(args.show), file=summary_stream(args.output))

@@ -1,0 +1,197 @@
+"""The label of a given pair, with its steps, or none."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from itertools import product
+from typing import NamedTuple
+
+from more_itertools import chunked
+
+from adventure_allennlp.knowledge.lexicon import Entry
+from adventure_allennlp.knowledge.relation import Relation
+from adventure_allennlp.language.parsing import parse
+from adventure_allennlp.language.sentence import Sentence, Word
+from adventure_allennlp.logic.algebra import converse
+from adventure_allennlp.logic.clauses import is_verb
+from adventure_allennlp.logic.contexts import MAX_WORDS
+from adventure_allennlp.logic.derivation import Derivation, Fact, backwards, derive
+from adventure_allennlp.logic.explaining.comparison import Comparison, compare
+from adventure_allennlp.logic.explaining.difference import Unexplained
+from adventure_allennlp.logic.explaining.passages import definition, joint_views
+from adventure_allennlp.logic.explaining.proof import MAX_EDITS, SURE, Proof, prove
+from adventure_allennlp.logic.explaining.roles import may_omit_verb, wrong_role
+from adventure_allennlp.logic.explaining.swaps import swapped_views
+from adventure_allennlp.logic.explaining.views import View, clause_view, whole_views
+from adventure_allennlp.logic.explaining.vocabulary import Vocabulary
+from adventure_allennlp.pairs import Label, Pair
+from adventure_allennlp.pairs.step import Step
+
+# A longer text is not even parsed.
+MAX_LENGTH = 10 * MAX_WORDS
+
+_BATCH = 256
+_MAX_CLAUSES = 6
+
+
+class Explanation(NamedTuple):
+    """`label` is None where the logic abstains."""
+
+    pair: Pair
+    label: Label | None = None
+    steps: tuple[Step, ...] = ()
+
+
+def explain_pairs(
+    pairs: Iterable[Pair], *, strict: bool = False, lexicon: Iterable[Entry] = ()
+) -> Iterator[Explanation]:
+    """One for each pair, in order. With `strict`, none rests on the convention of one scene."""
+    vocabulary = Vocabulary(lexicon)
+    for batch in chunked(pairs, _BATCH):
+        short = [
+            pair for pair in batch if max(len(pair.premise), len(pair.hypothesis)) <= MAX_LENGTH
+        ]
+        texts = list(dict.fromkeys(text for p in short for text in (p.premise, p.hypothesis)))
+        sentences = dict(zip(texts, parse(texts), strict=True))
+        for pair in batch:
+            proof = None
+            if pair.premise in sentences and pair.hypothesis in sentences:
+                proof = _best(
+                    sentences[pair.premise], sentences[pair.hypothesis], vocabulary, strict
+                )
+            yield Explanation(pair, proof.label, proof.steps) if proof else Explanation(pair)
+
+
+def _best(
+    premise: Sentence, hypothesis: Sentence, vocabulary: Vocabulary, strict: bool
+) -> Proof | None:
+    """The first proof of entailment or contradiction, and else the first sign of neither."""
+    wholes, claims = whole_views(premise), whole_views(hypothesis)
+    if not wholes or not claims:
+        return None
+    if [word.lower for word in premise.words] == [word.lower for word in hypothesis.words]:
+        return _same()
+    if len(claims) > 1:
+        return None
+    stated = [entry for whole in wholes if (entry := definition(whole))] if wholes[1:] else []
+    if stated:
+        vocabulary = Vocabulary([*vocabulary.entries, *stated])
+    weaker: Proof | None = None
+    by_convention = False
+    for old, new in _view_pairs(wholes, claims[0], vocabulary):
+        proof = _proof(old, new, vocabulary)
+        if proof and strict and proof.one_scene:
+            by_convention = True
+        elif proof and proof.label in SURE:
+            return proof
+        elif proof and len(premise.roots) - len(stated) == 1 and not (stated and definition(old)):
+            # Several sentences may show together what none does.
+            weaker = weaker or proof
+    if not weaker and (misread := wrong_role(premise, claims[0])):
+        weaker = Proof(Label.NOT_ENTAILMENT, (misread,))
+    return None if by_convention else weaker
+
+
+def _view_pairs(
+    wholes: list[View], claim: View, vocabulary: Vocabulary
+) -> Iterator[tuple[View, View]]:
+    """The pairs of views whose verbs may match, the plainest first."""
+    premise, hypothesis = wholes[0].sentence, claim.sentence
+    # A whole sentence says what each of its words does, so few may be new.
+    known = {word.lemma for word in premise.words}
+    if sum(word.pos != "" and word.lemma not in known for word in hypothesis.words) > 3 * MAX_EDITS:
+        return
+    for whole in wholes:
+        if len(wholes) == 1 or _may_match(whole.top, claim.top, vocabulary):
+            yield whole, claim
+    tops = [
+        (word, other)
+        for word, other in product(_verbs(premise), _verbs(hypothesis))
+        if (word.head is not word or other.head is not other)
+        and _may_match(word, other, vocabulary)
+    ]
+    tops.sort(key=lambda pair: (pair[1].head is not pair[1], pair[0].head is not pair[0]))
+    for word, other in tops[:_MAX_CLAUSES]:
+        old = next((view for view in wholes if view.top is word), None) or clause_view(
+            premise, word
+        )
+        new = claim if other is claim.top else clause_view(hypothesis, other)
+        if old and new:
+            yield old, new
+    for joint in joint_views(wholes):
+        yield joint, claim
+    claimed = {word.lemma for word in hypothesis.words}
+    for whole in wholes:
+        for swapped in swapped_views(whole):
+            if swapped.renamed.get(whole.top, whole.top.lemma) in claimed:
+                yield swapped, claim
+
+
+def _verbs(sentence: Sentence) -> list[Word]:
+    return [w for w in sentence.words if is_verb(w) and w.dep not in ("aux", "auxpass", "amod")]
+
+
+def _may_match(word: Word, other: Word, vocabulary: Vocabulary) -> bool:
+    return vocabulary.relation(word.lemma, other.lemma, word.pos) is not None
+
+
+def _proof(old: View, new: View, vocabulary: Vocabulary) -> Proof | None:
+    before = [old.opening] if old.opening else []
+    after = []
+    if new.opening:
+        after.append(Derivation(converse(new.opening.relation), backwards(new.opening.steps)))
+    weaker = None
+    for reordered in (True,) if old.swapped else (False, True):
+        with suppress(Unexplained):
+            found = compare(old, new, vocabulary, reordered=reordered)
+            proof = prove(found.differences, before, after)
+            if proof and proof.label in SURE:
+                return proof if proof.derivations else _same()
+            if proof and _shows_absence(found, old, new, vocabulary):
+                weaker = weaker or proof
+                if not (found.added and found.dropped):
+                    break
+    return weaker
+
+
+def _same() -> Proof:
+    same = derive(Fact("", "", Relation.EQUIVALENT, "the two say the same"), ())
+    return Proof(Label.ENTAILMENT, tuple(filter(None, [same])))
+
+
+def _shows_absence(found: Comparison, old: View, new: View, vocabulary: Vocabulary) -> bool:
+    """Whether the lack of a proof between these views means that there is none at all."""
+    if (old.opening and new.opening) or old.left_out:
+        return False
+    if new.opening or (old.opening and (old.swapped or old.top.head is not old.top)):
+        # What lies outside the clause was not looked at, so the clause must be all that matters.
+        inner = prove(found.differences, (), ())
+        alone = not (
+            found.added
+            or (new.opening and found.dropped)
+            or may_omit_verb(old.sentence)
+            or may_omit_verb(new.sentence)
+        )
+        return alone and inner is not None and inner.label in SURE
+    added, dropped = (
+        [w for w in words if _has_content(w)] for words in (found.added, found.dropped)
+    )
+    if len({word.lemma for word in added}) < len(added):
+        return False  # "Every red car is a red vehicle."
+    # A phrase that was dropped may have settled what another edit seems to add.
+    says_more = (Relation.ENTAILING, Relation.INDEPENDENT)
+    adds = any(each.fact.relation in says_more and each.fact.new for each in found.differences)
+    if adds and any(word.pos != "a" for word in dropped):
+        return False
+    # What was added may have been said in other words, or in another place.
+    tops = [[w for w in words if w.head not in words] for words in (found.added, found.dropped)]
+    for word, other in product(*tops):
+        if word.head.lemma == other.head.lemma and (word.i < word.head.i) == (
+            other.i < other.head.i
+        ):
+            return False
+    moved = [(w, other) for w, other in product(added, dropped) if not w.dep == other.dep == "amod"]
+    return not any(vocabulary.relation(other.lemma, w.lemma, w.pos) for w, other in moved)
+
+
+def _has_content(word: Word) -> bool:
+    return bool(word.pos) or word.tag.startswith(("NN", "PRP"))

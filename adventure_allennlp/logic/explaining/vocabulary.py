@@ -1,0 +1,134 @@
+"""What one given word is to another.
+
+Generation must guess a word's sense. Here both words are given, and each hints at the other's.
+"""
+
+from collections.abc import Iterable
+from functools import lru_cache
+from itertools import product
+
+from adventure_allennlp.knowledge import everyday, senses
+from adventure_allennlp.knowledge.lexicon import Entry
+from adventure_allennlp.knowledge.operators import NOUN_CLASSES
+from adventure_allennlp.knowledge.relation import Relation
+from adventure_allennlp.knowledge.wordnet import CACHED_WORDS, Sense, named, senses_of, uses
+from adventure_allennlp.logic.algebra import converse
+
+_TABLES = (
+    (everyday.SYNONYMS, Relation.EQUIVALENT),
+    (everyday.HYPERNYMS, Relation.ENTAILED),
+    (everyday.HYPONYMS, Relation.ENTAILING),
+    (everyday.ANTONYMS, Relation.EXCLUSIVE),
+    (everyday.COHYPONYMS, Relation.EXCLUSIVE),
+)
+_KEYS = {
+    "n": ("noun",),
+    "v": ("transitive", "intransitive"),
+    "a": ("adjective", "animate", "inanimate"),
+}
+_FIRST_SENSES = {"n": 3, "v": 2, "a": 1, "r": 1}
+# A later sense counts if it has this share of the first one's uses.
+_LIVE_SHARE = 0.1
+_MIN_KINDS = 5
+# Nothing is of two kinds of these, unless one kind is under the other.
+_NATURAL_KINDS = ("animal.n.01", "musical_instrument.n.01")
+_ANYTHING = NOUN_CLASSES["anything"]
+_SORTS = NOUN_CLASSES["sorts"]
+_SORT_SENSES = ("young.n.01",)
+
+
+class Vocabulary:
+    """A user's lexicon, then the everyday tables, then WordNet."""
+
+    def __init__(self, entries: Iterable[Entry] = ()) -> None:
+        self.entries = tuple(entries)
+        self._own: dict[tuple[str, str], Relation] = {}
+        for entry in self.entries:
+            source, target = entry.source.lower(), entry.target.lower()
+            self._own[source, target] = entry.relation
+            self._own.setdefault((target, source), converse(entry.relation))
+        self.phrases = {phrase for phrase, _ in self._own if " " in phrase}
+
+    def relation(self, old: str, new: str, pos: str) -> Relation | None:
+        if old == new:
+            return Relation.EQUIVALENT
+        return self._own.get((old, new)) or _known_relation(old, new, pos)
+
+    def has(self, old: str, new: str) -> bool:
+        return (old, new) in self._own
+
+
+@lru_cache(CACHED_WORDS)
+def _known_relation(old: str, new: str, pos: str) -> Relation | None:
+    for table, relation in _TABLES:
+        if any(new in table.get((key, old), ()) for key in _KEYS.get(pos, ("place",))):
+            return relation
+    if pos == "n" and (old in _ANYTHING) != (new in _ANYTHING):
+        other = new if old in _ANYTHING else old
+        if senses.is_animate(other) or not _live_senses(other, "n"):
+            return None
+        return Relation.ENTAILED if new in _ANYTHING else Relation.ENTAILING
+    return _from_wordnet(old, new, pos) if pos in _FIRST_SENSES else None
+
+
+def _from_wordnet(old: str, new: str, pos: str) -> Relation | None:
+    olds, news = _live_senses(old, pos), _live_senses(new, pos)
+    if not (olds and news):
+        return None
+    if olds[0] is news[0]:
+        return Relation.EQUIVALENT
+    if any(other in news for sense in olds for _, _, other in sense.antonyms()):
+        return Relation.EXCLUSIVE
+    up = any(not _above(sense).isdisjoint(news) for sense in olds)
+    down = any(not _above(sense).isdisjoint(olds) for sense in news)
+    if up != down:
+        narrow, broad = (olds, news) if up else (news, olds)
+        # WordNet splits hairs: to scowl is a way to glower, and an impact is a kind of effect.
+        parents = [parent for sense in narrow for parent in sense.hypernyms() if parent in broad]
+        is_abstract = pos == "n" and named("physical_entity.n.01") not in _above(narrow[0])
+        if parents and (is_abstract or len(parents[0].names_under()) < _MIN_KINDS):
+            return None
+        return Relation.ENTAILED if up else Relation.ENTAILING
+    if up or not set(olds).isdisjoint(news) or pos != "n":
+        return None
+    if senses.linked_share(old, new, "n") is not None:
+        return _by_rarer_sense(old, new)
+    kinds = _above(olds[0]) & _above(news[0])
+    is_species = _SORTS.isdisjoint((old, new)) and not any(
+        named(sort) in _above(each[0]) for sort in _SORT_SENSES for each in (olds, news)
+    )
+    return Relation.EXCLUSIVE if is_species and kinds & set(map(named, _NATURAL_KINDS)) else None
+
+
+def _by_rarer_sense(old: str, new: str) -> Relation | None:
+    """Between things, a link from a usual sense of one word to any sense of the other."""
+    olds, news = senses_of(old, "n"), senses_of(new, "n")
+    links = {
+        Relation.ENTAILED if other in _above(sense) else Relation.ENTAILING
+        for sense, other in product(olds, news)
+        if (other in _above(sense) or sense in _above(other))
+        and (sense is olds[0] or other is news[0])
+        and named("physical_entity.n.01") in _above(sense)
+    }
+    return links.pop() if len(links) == 1 and set(olds).isdisjoint(news) else None
+
+
+@lru_cache(CACHED_WORDS)
+def _live_senses(word: str, pos: str) -> tuple[Sense, ...]:
+    common = [sense for sense in senses_of(word, pos) if word in sense.words]
+    counts = [uses(word, pos, sense.offset) for sense in common[: _FIRST_SENSES[pos]]]
+    live = [s for s, n in zip(common, counts, strict=False) if n >= _LIVE_SHARE * counts[0] - 1]
+    if pos == "n" and word in everyday.SENSES:
+        live.insert(0, named(everyday.SENSES[word]))
+    return tuple(live)
+
+
+@lru_cache(CACHED_WORDS)
+def _above(sense: Sense) -> frozenset[Sense]:
+    found: set[Sense] = set()
+    waiting = sense.hypernyms()
+    for parent in waiting:
+        if parent not in found:
+            found.add(parent)
+            waiting += parent.hypernyms()
+    return frozenset(found)
