@@ -125,6 +125,8 @@ class Proposer:
         if premise.lower() == hypothesis.lower() or new.lower() == old.lower():
             return None
         pair = replace(pair, premise=premise, hypothesis=hypothesis, label=label, steps=steps)
+        if chain.moves and vetoes.may_be_another_occasion(pair):
+            return None
         if not chain.moves:
             reads_backwards = move.side is Side.PREMISE and pair.order == 1
             change = (move.new, move.old) if reads_backwards else (move.old, move.new)

@@ -67,7 +67,7 @@ class Policy:
     stays evenly spread. Weights fade by `decay` a step, so a weakness that is gone is let go.
     """
 
-    def __init__(self, *, learning_rate: float = 0.3, floor: float = 0.1, decay: float = 0.01):
+    def __init__(self, *, learning_rate: float = 1.2, floor: float = 0.1, decay: float = 0.01):
         if not 0 < floor <= 1:
             raise InputError(f"The policy's `floor` is {floor}. Give a number above 0, at most 1.")
         self._learning_rate, self._floor, self._decay = learning_rate, floor, decay

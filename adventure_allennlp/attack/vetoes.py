@@ -9,7 +9,7 @@ from adventure_allennlp.generation.edits import Edit
 from adventure_allennlp.generation.rules import Rule
 from adventure_allennlp.knowledge.relation import Relation
 from adventure_allennlp.logic.algebra import Relations
-from adventure_allennlp.pairs import Label
+from adventure_allennlp.pairs import Label, Pair, Step
 
 OPPOSED = frozenset([Relation.EXCLUSIVE, Relation.NEGATED])
 # An input that the model barely gets right is often one that people would not agree on.
@@ -36,3 +36,19 @@ def is_doubtful_join(so_far: Relations, edit: Edit, label: Label) -> bool:
         return True
     opposites = (so_far <= OPPOSED) + (edit.relation in OPPOSED)
     return opposites > (label is Label.CONTRADICTION)
+
+
+def may_be_another_occasion(pair: Pair) -> bool:
+    """Whether a chain's contradiction has a detail on one side only, which may set it elsewhere.
+
+    "Last year, Jo ran" and "Jo did not run" can both be true.
+    """
+    return pair.label is Label.CONTRADICTION and any(
+        step.sentences in ("entailed", "entailing") and _only_adds_or_drops(step)
+        for step in pair.steps or ()
+    )
+
+
+def _only_adds_or_drops(step: Step) -> bool:
+    old, new = (set(text.lower().split()) for text in (step.old, step.new))
+    return old < new or new < old

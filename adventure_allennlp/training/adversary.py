@@ -58,9 +58,9 @@ class Adversary:
         else:
             draw = self._draw(originals, rng)
         writings = {
-            label: generator.write(requests)
+            label: generator.write(asked)
             for label, generator in self.generators.items()
-            if (requests := [pair for wanted, pair in draw.requests if wanted == label])
+            if (asked := [pair for wanted, pair in draw.requests if wanted == label])
         }
         written = [pair for writing in writings.values() for pair in writing.pairs if pair]
         sources = [*draw.sources, *[SEQ2SEQ] * len(written)]

@@ -47,6 +47,7 @@ class ContextualPolicy(TrainingPolicy):
         decay: float = 0.01,
         oversample: float = 1.0,
         wrong_share: float = 0.5,
+        even_labels: bool = False,
     ) -> None:
         if not sources:
             raise InputError("`rule_policy` has no rules to choose from. Give the reader some.")
@@ -57,6 +58,7 @@ class ContextualPolicy(TrainingPolicy):
         self.screens = oversample > 1
         self._policy = Policy(learning_rate=learning_rate, floor=floor, decay=decay)
         self._device = device
+        self._even_labels = even_labels
         self._oversample, self._wrong_share = oversample, wrong_share
 
     def choose(
@@ -68,9 +70,9 @@ class ContextualPolicy(TrainingPolicy):
         rng: random.Random,
         screen: Screen | None,
     ) -> Choice:
-        """Up to `size` pairs, with labels in the originals' proportions."""
+        """Up to `size` pairs, with labels in the originals' proportions, or in equal parts."""
         options = _options_by_label(augmenter, originals, labels)
-        shares = Counter(pair.label for pair in originals if pair.label)
+        shares = Counter(pair.label for pair in originals if pair.label and not self._even_labels)
         every_label = composition_for(augmenter.mode, frozenset(labels)).labels
         wanted = quotas(shares or Counter(every_label), size, rng)
         draws = [

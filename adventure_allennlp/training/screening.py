@@ -29,7 +29,7 @@ def screen_with(
     model: PairClassifier, reader: NliReader, device: torch.device, pairs: Sequence[Pair]
 ) -> list[Verdict]:
     """It calls `logits` with dropout off, so it leaves metrics and random state as they were."""
-    verdicts = {}
+    verdicts: dict[Pair, Verdict] = {}
     by_length = sorted(pairs, key=lambda pair: len(pair.premise) + len(pair.hypothesis))
     modes = {module: module.training for module in model.modules()}
     model.eval()

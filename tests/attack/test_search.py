@@ -164,3 +164,9 @@ def test_a_model_that_hangs_times_out_and_the_findings_stay(model):
         search.run(DEMO)
     release.set()
     assert failures(search)
+
+
+def test_a_denial_is_not_chained_with_an_added_detail():
+    found = chains(Augmenter(["negate", "drop_modifier"]).rules, "The boy sang in the park.")
+    assert ("The boy did not sing.", "The boy sang in the park.") not in found
+    assert C not in found.values()

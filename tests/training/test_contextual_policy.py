@@ -102,3 +102,9 @@ def test_two_workers_keep_one_policy_though_one_has_nothing_to_edit(tmp_path, pa
     first, second = (torch.load(run / f"worker_{worker}.th") for worker in range(2))
     torch.testing.assert_close(first, second, rtol=0, atol=0)
     assert first["policy"]["weights"].abs().sum() > 0
+
+
+def test_even_labels_ignore_the_shares_in_the_batch():
+    entailments = [pair for pair in BATCH if pair.label == "entailment"]
+    move = adversary(bool, even_labels=True).play(entailments, random.Random(0))
+    assert list(Counter(pair.label for pair in move.generated).values()) == [5, 5, 5]

@@ -88,7 +88,8 @@ class AttackResult:
         """The families of rules that were tried, those that broke most inputs first."""
         by_rule = map_reduce(sorted(self.failures, key=lambda p: -_confidence(p)), lambda p: p.rule)
         families = []
-        for family, names in map_reduce(self.summary["rules"], self._family_of.get).items():
+        by_family = map_reduce(self.summary["rules"], self._family_of.__getitem__)
+        for family, names in by_family.items():
             rules = _worst_first([self._weakness(n, [n], by_rule.get(n, [])) for n in names])
             failures = list(interleave_longest(*(rule.failures for rule in rules)))
             families.append(self._weakness(family, names, failures)._replace(rules=tuple(rules)))

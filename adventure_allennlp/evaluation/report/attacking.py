@@ -78,8 +78,8 @@ def attack(
         items = _sentences(path, data, encoding)
     else:
         reading: dict[str, Any] = {"columns": columns, "label_names": label_names}
-        items = list(as_pairs(path or data, labelled=False, encoding=encoding, **reading))
-        gold = [pair.label for pair in items]
+        items = pairs = list(as_pairs(path or data, labelled=False, encoding=encoding, **reading))
+        gold = [pair.label for pair in pairs]
         two_class = two_class or is_two_class_set(gold, " ".join(Path(path).parts[-2:]))
     lexicons = [lexicon] if isinstance(lexicon, str | os.PathLike) else list(lexicon or ())
     own = rules_in([include_package] if isinstance(include_package, str) else include_package)
