@@ -94,8 +94,8 @@ def _no_room(error: OSError) -> str:
     except OSError:
         _give_up_on_output()
     # What has no name is a temporary file, or a stream.
-    place = error.filename or f"Standard output or the temporary folder {tempfile.tempdir or ''}"
-    return f"{str(place).strip()}: cannot be written: {error.strerror}. Make room, and try again."
+    place = error.filename or f"standard output or {tempfile.tempdir or 'a temporary file'}"
+    return f"{place}: cannot be written: {error.strerror}. Make room, and try again."
 
 
 def _fail(error: Exception | str) -> int:

@@ -98,7 +98,7 @@ def with_progress(pairs: Iterable[Pair], options: argparse.Namespace) -> Iterato
 
 
 def _flat(record: dict[str, Any]) -> dict[str, Any]:
-    flat = {}
+    flat: dict[str, Any] = {}
     for key, value in record.items():
         is_ours = key == "probs" and isinstance(value, dict)
         flat |= {f"prob_{label}": p for label, p in value.items()} if is_ours else {key: value}

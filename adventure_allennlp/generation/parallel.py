@@ -92,7 +92,7 @@ def _serve(function: Callable[[Any], Any], pipe: Connection) -> None:
         while True:
             job = pipe.recv()
             try:
-                answer = function(job), None
+                answer: tuple[Any, Exception | None] = function(job), None
             except Exception as error:
                 error.add_note(f"In a worker:\n{traceback.format_exc()}")
                 answer = None, error
