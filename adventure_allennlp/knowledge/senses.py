@@ -27,7 +27,7 @@ from adventure_allennlp.knowledge.wordnet import (
 )
 
 _SURE = 0.75  # The share of a word's uses that a link must hold for.
-_ENOUGH_USES = 3
+_ENOUGH_USES = 4
 _FAMILIAR = 3.0  # On the Zipf scale: once in a million words.
 _FAMILIAR_KIND = 2.5  # Kinds of things, such as "poodle", are known though seldom written.
 _MIN_DEPTH = 5  # Nearer to WordNet's root lie "object" and "substance".
@@ -174,7 +174,7 @@ def hypernyms(noun: str) -> tuple[str, ...]:
     if is_a(noun, "person.n.01"):
         return ("person",) if _people_agree(noun, "person") else ()
     shares = _usual_shares(noun, "n")
-    # One or two uses in old prose do not show that a charger is a horse.
+    # A few uses in old prose do not show that a charger is a horse.
     sure = _SURE if part_of_speech_uses(noun, "n") >= _ENOUGH_USES else 1 - 1e-9
     kinds = {kind for sense in shares for kind in _lineage(sense)} - set(shares)
     return tuple(

@@ -168,10 +168,12 @@ def _added_times(sentence: Sentence) -> Iterator[Edit]:
     says_when = any(word.lemma in _TIMES or word.tag == "CD" for word in sentence.words)
     if says_when or not first.text.istitle() or not sentence.stands_alone(first):
         return
+    # The tagger may take a name for a common noun, but that would have an article.
+    opening = first.text if first is subject and first.tag == "NN" else sentence.phrase(first)
     above = sentence.shared(Contexts).of_modifiers(verb)
     if project(Relation.ENTAILING, above) is Relation.ENTAILING:
         for phrase in some(usage_of(sentence).adjuncts(kind), _ADDED_TO_EACH, sentence):
-            change = first.start, first.end, f"{phrase}, {sentence.phrase(first)}"
+            change = first.start, first.end, f"{phrase}, {opening}"
             yield from derived(change, modifier_fact(phrase, verb.lower, added=True), above)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from adventure_allennlp.generation.context import free_words, is_scene
+from adventure_allennlp.generation.context import free_words, is_scene, is_visible
 from adventure_allennlp.generation.edits import Edit, derived
 from adventure_allennlp.generation.rules.dropping import adjective_fact, dropped_adjectives
 from adventure_allennlp.generation.rules.negate import NEGATORS, main_verb, negated
@@ -214,7 +214,9 @@ class _BothNegated(Rule):
         above = denied.contexts.of_word(word) if found else ()
         for change, fact in found:
             yield from derived(change, fact, above, context=both)
-        if dropped := sentence.shared(dropped_adjectives).get(word):
+        dropped = sentence.shared(dropped_adjectives).get(word)
+        # Under "not", an abstract noun may say too little alone: "did not enjoy a history".
+        if dropped and (sentence.shared(is_scene) or is_visible(word.head)):
             above = denied.contexts.of_modifiers(word.head)
             yield from derived(dropped, adjective_fact(word), above, context=both)
 
@@ -281,4 +283,8 @@ def _then_denied(
         if both:
             # Whoever owns a coat may or may not own a parka.
             relation = Relation.INDEPENDENT if both.relation is Relation.COVER else both.relation
-            yield Edit(*merged(sentence.text, denied[:3], change), relation, steps=both.steps)
+            edit = Edit(*merged(sentence.text, denied[:3], change), relation, steps=both.steps)
+            # Readers take "not unstable" to mean "stable", so that pair is not surely neutral.
+            yield edit._replace(
+                reversible=not (word.pos == "a" and fact.relation is Relation.EXCLUSIVE)
+            )
