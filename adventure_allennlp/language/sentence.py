@@ -139,6 +139,7 @@ class Sentence:
         """Whether these words are not joined to others, as in "t-shirt", "can't" or "kids'"."""
         last = last or first
         left, right = self.text[first.start - 1 : first.start], self.text[last.end : last.end + 1]
+        left, right = left.strip(), right.strip()  # Any kind of space parts words.
         if right and right in "'’‘´`":
             return last.tag == "NN" and left in ' ("“'
         return left in ' ("“' and right in ' .,;:!?)"”'

@@ -26,6 +26,7 @@ def labels(sentence):
         ("A dog runs.", "runs", "does not run", C, C),
         ("- A dog is running.", "A dog", "An animal", E, N),
         ("(b) A dog is running;", "A dog", "An animal", E, N),
+        ("A\xa0dog\xa0is running.", "A\xa0dog", "An\xa0animal", E, N),
         ("a dog is running", "a dog", "an animal", E, N),
         ("The man DIDN'T buy a car.", "car", "vehicle", N, E),
         ("THE MAN DIDN'T BUY A CAR.", "CAR", "VEHICLE", N, E),

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from adventure_allennlp.knowledge.operators import ADVERBS, QUANTIFIERS
 from adventure_allennlp.knowledge.relation import Relation
 from adventure_allennlp.language.sentence import AUXILIARIES, Word
 from adventure_allennlp.logic.algebra import converse
@@ -56,6 +57,12 @@ def compare(old: View, new: View, vocabulary: Vocabulary, *, reordered: bool) ->
         for first, second in pairs
         if not same.issuperset([*_with_features(old, first), *_with_features(new, second)])
     ]
+    seen = {*same, *found.dropped, *found.added}
+    seen.update(
+        *(_with_features(v, u) for pair in changed for v, u in zip((old, new), pair, strict=True))
+    )
+    if any(word not in seen and _is_operator(word) for word in (*old.words, *new.words)):
+        raise Unexplained  # Its head was lost, so nothing would compare it.
     if reordered and not old.swapped:
         _check_heads(pairs, forward)
     merged: set[Word] = set()
@@ -124,6 +131,14 @@ def _with_features(view: View, unit: Unit) -> list[Word]:
     return [*unit.words, *features]
 
 
+def _is_operator(word: Word) -> bool:
+    return (
+        word.tag == "MD"
+        or word.full in ADVERBS
+        or (word.lower in QUANTIFIERS and word.lower not in ("a", "an"))
+    )
+
+
 def _verb_marks(word: Word) -> list[str]:
     """What only one of the two parses takes for a verb's negation or modal."""
     return [child.full for child in word.children if child.dep == "neg" or child.tag == "MD"]
@@ -145,6 +160,8 @@ def _check_heads(pairs: list[tuple[Unit, Unit]], forward: dict[Word, Word]) -> N
             first.word.dep in ("amod", "acl", "advmod", "relcl")
             and first.word.dep == second.word.dep
         )
+        if {first.word.dep, second.word.dep} == {"acl", "conj"}:
+            raise Unexplained
         if modifies and forward.get(head, other) is not other:
             raise Unexplained
 

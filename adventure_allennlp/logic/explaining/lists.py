@@ -103,6 +103,10 @@ def _is_collective(view: View, first: Word) -> bool:
         return True
     if not first.dep.startswith("nsubj"):
         return first.head.lower in CONJUNCTION_CLASSES["between"]
+    if conjunction(first).word == "and" and (
+        verb.finite.tag == "VBZ" or verb.finite.lower == "was"
+    ):
+        return True  # "Search and Rescue is" names one thing.
     if any(word.lower == "other" and sentence.before(word) == "each" for word in verb.subtree()):
         return True
     return verb.lemma in VERB_CLASSES["collective"] and not verb.child("dobj")

@@ -127,6 +127,8 @@ def _is_term(first: Word, noun: Word) -> bool:
     """Whether two words name what the second alone does not, as "hot dog" does."""
     if first.children or not senses.is_compound(first.lower, noun.lemma):
         return False
+    if first.dep == "amod" and senses.is_animate(f"{first.lower} {noun.lemma}"):
+        return False  # "young mammal"
     return senses.linked_share(f"{first.lower} {noun.lemma}", noun.lemma, "n") is None
 
 

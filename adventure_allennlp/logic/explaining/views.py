@@ -4,7 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from more_itertools import strip
+from more_itertools import split_when, strip
 
 from adventure_allennlp.knowledge.english import word_class
 from adventure_allennlp.knowledge.relation import Relation
@@ -207,8 +207,9 @@ def _opening(
     rest = [word for word in sentence.words if word not in inside and word.lemma not in named]
     if "or" not in named and any(_has_content(word) for word in rest):
         relation = _WITH_MORE_SAID.get(relation, relation)
-    shown = [w for w in words if w.dep not in ("mark", "punct") and w.lower not in _RELATIVES]
-    clause = " ".join(word.text for word in shown)
+    shown = strip(words, lambda word: word.dep in ("mark", "punct"))
+    runs = split_when(shown, lambda word, following: following.i != word.i + 1)
+    clause = " ... ".join(sentence.text[run[0].start : run[-1].end] for run in runs)
     names = [f"'{each.word}'" for each in reversed(above) if each.word and not each.is_transparent]
     under = f"with {' and '.join(names)}, " if names else ""
     reason = f"{under}the sentence {_REASONS[relation]} '{clause}'"
