@@ -117,6 +117,7 @@ class Subordinator(NamedTuple):
     clause: Operator
     main: Operator
     in_stories: str | None
+    when_first: Operator
 
 
 SHARES = ("none", "few", "half", "most", "all")
@@ -130,7 +131,10 @@ FREE_CHOICE = word_set(_DATA["free_choice"]["determiners"]) | FREE_CHOICE_PRONOU
 PRONOUN_NOUNS: dict[str, str] = _DATA["pronoun_nouns"]
 SUBORDINATORS = {
     word: Subordinator(
-        operator(word, entry["clause"]), operator(word, entry["main"]), entry.get("in_stories")
+        operator(word, entry["clause"]),
+        operator(word, entry["main"]),
+        entry.get("in_stories"),
+        operator(word, entry.get("when_first", entry["clause"])),
     )
     for entry in _DATA["subordinators"]
     for word in split_words(entry["words"])

@@ -83,6 +83,8 @@ def subordinator_of(sentence: Sentence, verb: Word) -> str | None:
     for opener in openers:
         if opener.dep == "advmod" and opener.tag != "WRB" and opener.lower != "once":
             continue
+        if (name := f"{opener.lower} {sentence.after(opener)}") in SUBORDINATORS:
+            return name
         for length in range(_LONGEST_SUBORDINATOR, 0, -1):
             words = sentence.words[max(opener.i + 1 - length, 0) : opener.i + 1]
             if (name := " ".join(word.lower for word in words)) in SUBORDINATORS:

@@ -102,13 +102,19 @@ class Contexts:
     def of_dropping(self, modifier: Word) -> Context:
         """For dropping a whole modifier. Its own quantifier goes with it, and so does not count."""
         head = modifier.head
+        if self.scopes_over_head(modifier) or self._limits_rule(modifier):
+            return (_UNKNOWN, *self.around(head))
         if not is_verb(head) or head.dep == "amod":
             return self.of_modifiers(head)
-        if self.scopes_over_head(modifier):
-            return (_UNKNOWN, *self.around(head))
         own = set(modifier.subtree())
         kept = [each.operator for each in self.operators(head) if own.isdisjoint(each.words)]
         return (*reversed(kept), *self.around(head))
+
+    def _limits_rule(self, modifier: Word) -> bool:
+        """ "Is refunded upon request" promises no refund without one."""
+        words = [word.lower for word in self._sentence.words[modifier.i : modifier.i + 3]]
+        opens = any(" ".join(words[:n]) in PREPOSITION_CLASSES["conditions"] for n in (1, 2, 3))
+        return opens and is_lawlike(clause_of(modifier.head))
 
     def scopes_over_head(self, modifier: Word) -> bool:
         """ "Barked at no cat" tells of no barking, nor does "barked if he came"."""
@@ -172,7 +178,10 @@ class Contexts:
         if dep in ("ccomp", "parataxis") and is_run_on(self._sentence, word):
             return (_LISTED, *self.around(head))
         if dep in ("xcomp", "ccomp"):
-            return (embedder(head, word), *self._taken_by(head, word))
+            own, above = embedder(head, word), self._taken_by(head, word)
+            if own.implies == "++" and not _is_upward(above):  # It stays outside the negation.
+                own = operator(own.word, "closed +/+")
+            return (own, *above)
         if dep == "advcl":
             return self._adverbial(word)
         if dep in ("pobj", "pcomp"):
@@ -194,9 +203,13 @@ class Contexts:
         if is_question(sentence, root):
             return (SEALED,)
         if is_verb(root):
-            # Two subjects, or a clause with no known link, show that the parse went wrong.
+            # Two subjects, or one that an earlier verb took, show that the parse went wrong.
             subjects = sum(child.dep in SUBJECTS for child in root.children)
-            return (_UNKNOWN,) if subjects > 1 else ()
+            before = any(
+                c.dep == "advcl" and c.i < root.i and c.child("dobj") for c in root.children
+            )
+            lost_subject = before and not subjects and root.finite.tag in ("VBD", "VBZ")
+            return (_UNKNOWN,) if subjects > 1 or (lost_subject and not root.child("expl")) else ()
         if any(child.dep in SUBJECTS for child in root.children):
             return (_UNKNOWN,)
         return tuple(each.operator for each in self.operators(root))
@@ -255,7 +268,9 @@ class Contexts:
             return (SUBORDINATORS[name].clause, *self.in_clause(head, CONDITION))
         above = self.in_clause(head, math.inf)
         if name:
-            own = SUBORDINATORS[name].clause
+            own = (
+                SUBORDINATORS[name].when_first if clause.i < head.i else SUBORDINATORS[name].clause
+            )
             # "Did not leave after she came" may deny the leaving or its time.
             if not _is_upward(above) and own.implies:
                 own = operator(name, "closed " + "/".join(own.implies))
@@ -277,7 +292,8 @@ class Contexts:
             above = self.around(noun)
             plain = _is_upward(above) and self.phrase(noun).quantifier.noun.is_upward
             return (_SAID_ASIDE if plain else _UNKNOWN, *above)
-        return self.of_modifiers(noun)
+        # Those who passed and those who did not are other people, in any scene.
+        return (*(RIVALS_ALLOWED,) * (word.dep == "relcl"), *self.of_modifiers(noun))
 
     def _after_preposition(self, word: Word) -> Context:
         preposition = word.head

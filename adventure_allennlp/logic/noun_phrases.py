@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 from adventure_allennlp.knowledge import senses
 from adventure_allennlp.knowledge.operators import (
+    DUTIES,
     FREE_CHOICE,
     MODIFIERS,
     QUANTIFIERS,
@@ -68,6 +69,10 @@ def noun_phrase(sentence: Sentence, noun: Word) -> NounPhrase:
         )
     if count and sentence.before(numerals[0]) in MODIFIERS["exactness"]:
         return _of_kind("exact", (sentence.words[numerals[0].i - 1], *numerals), count)
+    if measure := _as_measure(sentence, noun):
+        return measure
+    if _is_little(marks, noun) and not definite:
+        return NounPhrase("word", QUANTIFIERS["few"]._replace(name="little"), (marks[0],))
     for words in _candidates(sentence, noun, marks, definite):
         name = " ".join(word.lower for word in words)
         own = (*words, definite) if definite and definite.lower == "the" else words
@@ -117,6 +122,23 @@ def _count(sentence: Sentence, noun: Word) -> tuple[Quantity | None, tuple[Word,
     return None, ()
 
 
+def _as_measure(sentence: Sentence, noun: Word) -> NounPhrase | None:
+    """ "Under 5% of voters" and "less than $5" bound the rest of their clause, as "few" does."""
+    for quantity, words in sentence.shared(quantities):
+        if noun in words and noun.dep in (*SUBJECTS, "dobj") and quantity.kind is not Kind.COUNT:
+            if quantity.monotony not in (Monotony.PLAIN, Monotony.LOWER):
+                return _of_kind("vague", ())
+            if quantity.kind is Kind.PERCENT:
+                return _of_kind("share", ())
+    return None
+
+
+def _is_little(marks: list[Word], noun: Word) -> bool:
+    """As in "little money", and not "a little money" or a caption's "little girl"."""
+    opens = bool(marks) and marks[0].lower == "little"
+    return opens and noun.tag == "NN" and not senses.is_animate(noun.lemma)
+
+
 def _candidates(
     sentence: Sentence, noun: Word, marks: list[Word], definite: Word | None
 ) -> list[tuple[Word, ...]]:
@@ -143,7 +165,11 @@ def _indefinite_kind(sentence: Sentence, noun: Word, has_article: bool) -> str:
     if noun.dep == "attr" and not noun.head.child("expl"):
         return "predicate"
     if noun.dep not in SUBJECTS:
-        names_kind = noun.dep == "pobj" and noun.tag == "NNS" and _is_in_law(sentence, noun)
+        # "Must report leaks" is about them all.
+        in_duty = noun.dep == "dobj" and verb.finite.full in DUTIES
+        names_kind = (
+            noun.tag == "NNS" and (noun.dep == "pobj" or in_duty) and _is_in_law(sentence, noun)
+        )
         return "bare" if names_kind else "existential"
     if is_past(verb) or is_depicted(verb) or not _is_in_law(sentence, noun):
         # "Dogs were friendly" may tell of them all.

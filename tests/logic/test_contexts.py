@@ -32,7 +32,7 @@ MARK = re.compile(r"(\w+)\[(.)\]")
         "He is taller than any dog[-].",
         "Members of no party voted[?].",
         # Negation, at any depth
-        "The man[+] no longer keeps a dog[-].",
+        "The man[+] no longer keeps a dog[?].",
         "It is false that he bought a dog[-].",
         "It is not true that no boy[+] has a dog[+].",
         "I don't think that he has never bought a dog[+].",

@@ -51,7 +51,10 @@ def determiner(view: View, noun: Word) -> Determiner:
 
 
 def determiner_differences(old: Determiner, new: Determiner) -> list[Difference]:
-    same = (old.name, old.plural) == (new.name, new.plural)
+    # With no determiner, "sheep" and "fruit" are as many as "animals" and "apples".
+    same = old.name == new.name and (
+        old.plural == new.plural or not (old.name or old.phrase.is_definite)
+    )
     if old.phrase.count and new.phrase.count:
         same = same and old.phrase.count.values == new.phrase.count.values
     if same or old.phrase.kind == new.phrase.kind == "predicate":

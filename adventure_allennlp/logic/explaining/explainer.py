@@ -115,7 +115,8 @@ def _view_pairs(
             premise, word
         )
         new = claim if other is claim.top else clause_view(hypothesis, other)
-        if old and new:
+        # "The men who came" and "the men who did not" are not the same men.
+        if old and new and not (word.dep == other.dep == "relcl"):
             yield old, new
     for joint in joint_views(wholes):
         yield joint, claim

@@ -4,6 +4,8 @@ from collections.abc import Mapping
 
 from adventure_allennlp.knowledge.operators import CONJUNCTION_CLASSES, VERB_CLASSES
 from adventure_allennlp.knowledge.relation import Relation
+from adventure_allennlp.language.grouping import quantities
+from adventure_allennlp.language.quantities import Kind
 from adventure_allennlp.language.sentence import Word
 from adventure_allennlp.logic.clauses import clause_of, is_verb
 from adventure_allennlp.logic.derivation import Context, Fact
@@ -66,7 +68,7 @@ def dropped_member(view: View, member: Word, text: str, other: View, survivor: W
     effect = "adds to" if relation is Relation.ENTAILED else "widens"
     lost = f"{joined.word} {text}"
     fact = Fact(lost, "", relation, f"'{lost}' {effect} what is said")
-    if is_verb(member) and first.dep != "amod":
+    if is_verb(first) and first.dep != "amod":  # The parser may take a later verb for a noun.
         return _dropped_verb(fact, view, first, member, other, survivor)
     if not _shares_determiner(view, first):
         around = other.contexts.around(first_conjunct(survivor))
@@ -107,6 +109,21 @@ def _is_collective(view: View, first: Word) -> bool:
         verb.finite.tag == "VBZ" or verb.finite.lower == "was"
     ):
         return True  # "Search and Rescue is" names one thing.
+    if conjunction(first).word == "and" and _has_one_complement(view, verb):
+        return True
     if any(word.lower == "other" and sentence.before(word) == "each" for word in verb.subtree()):
         return True
     return verb.lemma in VERB_CLASSES["collective"] and not verb.child("dobj")
+
+
+def _has_one_complement(view: View, verb: Word) -> bool:
+    """As in "paid $5 million" and "are a couple"."""
+    amounts = [
+        words[-1]
+        for each, words in view.sentence.shared(quantities)
+        if each.kind not in (Kind.DATE, Kind.TIME)
+    ]
+    kind = verb.child("attr")
+    return any(clause_of(w) is verb and w.i > verb.i for w in amounts) or bool(
+        kind and kind.tag == "NN"
+    )

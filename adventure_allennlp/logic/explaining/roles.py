@@ -54,13 +54,16 @@ def _wrong_subject(premise: View, claimed: Word, has_object: bool) -> str | None
     actual = premise.argument(verb, "subject") or (controller(verb) if verb.dep == "conj" else None)
     if not is_nominal(claimed) or claimed.tag == "PRP":
         return None
+    patient = premise.argument(verb, "object")
+    is_patient = patient is not None and patient.lemma == claimed.lemma
+    # What was broken broke, and whoever was sat with sat too.
+    if (is_patient and not has_object) or any(child.lower == "with" for child in verb.children):
+        return None
     if actual and not _may_be(actual, claimed.lemma):
         return f"the subject of '{verb.lemma}' is '{actual.text}', not '{claimed.text}'"
-    patient = premise.argument(verb, "object")
-    # With no object it may still follow: what was broken broke.
-    if not actual and patient and patient.lemma == claimed.lemma and has_object:
-        return f"'{claimed.text}' is the object of '{verb.lemma}'"
-    return None
+    return (
+        f"'{claimed.text}' is the object of '{verb.lemma}'" if is_patient and not actual else None
+    )
 
 
 def _wrong_object(premise: View, claimed: Word) -> str | None:

@@ -11,6 +11,7 @@ import lemminflect
 from adventure_allennlp.knowledge import senses
 from adventure_allennlp.knowledge.english import word_class, word_map
 from adventure_allennlp.knowledge.operators import FREE_CHOICE_PRONOUNS, PRONOUN_NOUNS
+from adventure_allennlp.knowledge.relation import Relation
 from adventure_allennlp.knowledge.wordnet import CACHED_WORDS
 from adventure_allennlp.language.grouping import quantities
 from adventure_allennlp.language.quantities import Quantity
@@ -129,7 +130,7 @@ def _is_term(first: Word, noun: Word) -> bool:
         return False
     if first.dep == "amod" and senses.is_animate(f"{first.lower} {noun.lemma}"):
         return False  # "young mammal"
-    return senses.linked_share(f"{first.lower} {noun.lemma}", noun.lemma, "n") is None
+    return not senses.confirms(f"{first.lower} {noun.lemma}", noun.lemma, "n", Relation.ENTAILED)
 
 
 def _key(view: View, word: Word) -> str:
