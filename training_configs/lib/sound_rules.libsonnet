@@ -5,7 +5,7 @@ local rules = [
   'negate_related', 'negate_unrelated', 'negated_modifier',
   'drop_modifier', 'add_modifier', 'move_adjective',
   'swap', 'swap_preposition', 'reorder', 'passive',
-  'swap_parties', 'converse', 'amount', 'date', 'modal', 'quantifier', 'only',
+  'swap_parties', 'converse', 'amount', 'date', 'modal', 'quantifier', 'only', 'someone',
   'embed', 'wrap', 'extract', 'false_subject',
   'drop_conjunct', 'connective', 'comparative', 'before_after', 'other_name', 'time',
 ];

@@ -6,6 +6,7 @@ from random import Random
 
 from adventure_allennlp.generation.edits import Edit, derived
 from adventure_allennlp.generation.rules.rule import Rule
+from adventure_allennlp.knowledge.operators import SUBORDINATORS
 from adventure_allennlp.knowledge.relation import Relation
 from adventure_allennlp.language.grouping import quantities
 from adventure_allennlp.language.quantities import Kind, Quantity
@@ -38,7 +39,8 @@ def _variants(sentence: Sentence, quantity: Quantity, words: list[Word]) -> Iter
     if project(Relation.EQUIVALENT, above) is None:
         return
     old = text[quantity.start : quantity.end]
-    is_limit = quantity.bound and any(each.word in ("can", "could") for each in above)
+    is_limit = any(each.word in ("can", "could") for each in above)
+    is_supposed = any(each.word in SUBORDINATORS and not each.is_upward for each in above)
     listed = quantity.kind is Kind.COUNT and (words[-1].head.child("appos") or ":" in text)
     for new, read in islice(read_variants(quantity, text, Random(text)), _VARIANTS):
         fact = amount_fact(quantity, read, old, new)
@@ -48,6 +50,8 @@ def _variants(sentence: Sentence, quantity: Quantity, words: list[Word]) -> Iter
             continue  # Whoever can give up to $500 cannot give up to $1,000.
         if listed and fact.relation is not Relation.EQUIVALENT:
             continue  # "Two people, a man and a woman" counts them twice.
+        if is_supposed and fact.relation is not Relation.EQUIVALENT:
+            continue  # Readers take the amount in a condition for the only one that will do.
         if fact.relation is Relation.NEGATED:  # Only "not" stands for a sentence's negation.
             fact = fact._replace(relation=Relation.EXCLUSIVE)
         yield from derived((quantity.start, quantity.end, new), fact, above)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
+from adventure_allennlp.generation.context import is_visible
 from adventure_allennlp.generation.edits import Edit, derived
 from adventure_allennlp.generation.rules.phrases import (
     JOINING,
@@ -139,8 +140,8 @@ class DropConjunct(Rule):
                 if found.is_choice:
                     relation, reason = Relation.ENTAILING, f"'or {gone}' allows for more"
                 edits = list(derived(change, Fact(gone, "", relation, reason), found.above))
-                # Two verbs side by side, as in "copy or reproduce", often say one thing.
-                doublet = found.is_of_verbs and len(words) == 1
+                # "Copy or reproduce" and "customs and practices" each say one thing.
+                doublet = len(words) == 1 and (found.is_of_verbs or not is_visible(words[0]))
                 for edit in edits:
                     follows = edit.relation is Relation.ENTAILED
                     yield from forwards([edit]) if doublet and follows else [edit]

@@ -42,6 +42,9 @@ _STRESSING = prose.words("stressing")
 _INTENSIFIERS = MODIFIERS["intensifiers"] - {"so"}
 _YEAR = re.compile(r"1\d{3}|20\d\d")
 _OPENERS = prose.words("openers")
+_LINK = re.compile(
+    rf"(?:But|And),? +|(?:{'|'.join(sorted(prose.words('links')))}), +", re.IGNORECASE
+)
 _ILLUSTRATING = tuple(sorted(prose.words("illustrating")))
 _RESTRICTING = prose.words("restricting")
 _BRACKETS = re.compile(r"(?<=\S) +\(([^()]{2,})\)(?=[\s.,;:]|$)")
@@ -120,8 +123,7 @@ def adjective_fact(adjective: Word) -> Fact:
     return modifier_fact(adjective.lower, adjective.head.lower, added=False)
 
 
-def dropped_phrases(sentence: Sentence) -> Iterator[Edit]:
-    contexts = sentence.shared(Contexts)
+def dropped_phrases(sentence: Sentence, contexts: Contexts) -> Iterator[Edit]:
     for word in sentence.words:
         if word.dep not in ("advmod", "prep", "relcl", "acl", "advcl", "appos", "agent"):
             continue
@@ -321,6 +323,21 @@ def dropped_stress(sentence: Sentence) -> Iterator[Edit]:
             change = word.start, following.end, following.text
             if _is_upward(above) and sentence.words[word.i - 1].full != "not":
                 yield from (e._replace(reversible=False) for e in derived(change, fact, above))
+
+
+def dropped_link(sentence: Sentence) -> Iterator[Edit]:
+    """Drops an opening "However," or "But", which ties the sentence to one that is not there."""
+    match = _LINK.match(sentence.text)
+    if match is None or len(sentence.roots) != 1:
+        return
+    root = sentence.roots[0]
+    following = next((word for word in sentence.words if word.start == match.end()), None)
+    if following and following.text.isalpha() and root.pos == "v" and root.child(*SUBJECTS, "expl"):
+        link = match[0].strip(", ")
+        fact = Fact(link, "", Relation.ENTAILED, f"'{link}' only ties it to what went before")
+        above = sentence.shared(Contexts).around(root)
+        for edit in derived((0, following.end, following.text), fact, above):
+            yield edit._replace(reversible=False)
 
 
 def _is_optional_in_scene(sentence: Sentence, preposition: Word, last: Word) -> bool:

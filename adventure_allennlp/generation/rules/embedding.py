@@ -131,8 +131,10 @@ class Wrap(Rule):
             return
         if not first.text[0].isupper() or found[0].subject.lower in ("i", "you", "it", "that"):
             return
-        if not can_follow(sentence, first):
+        if not can_follow(sentence, first) or sentence.text[-1] != "." or verb.child("xcomp"):
             return
+        if any(word.tag in (".", ":", "``", "''") for word in sentence.words[:-1]):
+            return  # More than one statement, which a frame would not cover.
         above, opening = sentence.shared(Contexts).around(verb), sentence.phrase(first)
         denied = sentence.shared(denial)
         if denied is None or denied.relation is not Relation.NEGATED:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from adventure_allennlp.generation.edits import Edit, derived
 from adventure_allennlp.generation.rules.phrases import (
     ACTIONS,
+    LEGAL_CUES,
     NEGATIVE_POLARITY,
     NEGATORS,
     STATES,
@@ -13,6 +14,8 @@ from adventure_allennlp.generation.rules.phrases import (
     filled,
     forwards,
     is_agent,
+    is_asserted,
+    is_deed,
     is_party,
     one_of,
     rewritten,
@@ -38,7 +41,7 @@ _READINGS = {
 _READINGS["passive_duty"] = _READINGS["duty"]
 _PHRASINGS = {sense: constructions.table(f"modals.{sense}") for sense in _READINGS}
 _MOVES = constructions.table("modal_moves")
-_LEGAL_CUES = constructions.words("subjects.legal_cues")
+_JUDGEMENTS = constructions.table("judgements")
 _UNDERTAKINGS = constructions.words("verbs.undertakings")
 _NECESSITIES = constructions.words("verbs.necessities")
 _CONDITIONAL = constructions.words("extracting.conditional")
@@ -72,6 +75,8 @@ def _modal(sentence: Sentence, word: Word) -> _Modal | None:
         return None
     if sentence.after(last) == "," and sentence.after(sentence.words[last.i + 1]) in ("and", "nor"):
         return None  # "shall not, and shall cause its staff not to,"
+    if sentence.words[last.i + 1].tag == "WRB":
+        return None  # "shall when asked return it"
     return _Modal(word, last, word.full if last is word else f"{word.full} not", subject, verb)
 
 
@@ -82,7 +87,7 @@ def _undertaking(sentence: Sentence, word: Word) -> _Modal | None:
         return None
     between = sentence.words[word.i + 1 : verb.finite.i + 1]
     name = {("to",): "shall", ("not", "to"): "shall not"}.get(tuple(w.lower for w in between))
-    if name is None or word.child("conj") or _LEGAL_CUES.isdisjoint(sentence.vocabulary):
+    if name is None or word.child("conj") or LEGAL_CUES.isdisjoint(sentence.vocabulary):
         return None
     return _Modal(word, between[-1], name, subject, verb) if verb.lemma not in STATES else None
 
@@ -100,7 +105,7 @@ def _necessity(sentence: Sentence, word: Word) -> _Modal | None:
 def _sense(sentence: Sentence, modal: _Modal) -> str | None:
     """Which kind of modal this is, where the words round it leave no doubt."""
     verb, word = modal.verb, modal.name.removesuffix(" not")
-    legal = not _LEGAL_CUES.isdisjoint(sentence.vocabulary)
+    legal = not LEGAL_CUES.isdisjoint(sentence.vocabulary)
     if any(child.dep == "aux" and child.full == "have" for child in verb.children):
         return None if legal else "chance"
     passive = verb.child("auxpass") is not None
@@ -147,6 +152,7 @@ class Modal(Rule):
                 if sense in ("duty", "passive_duty", "provision"):
                     yield from _done(sentence, modal)
         yield from _potential(sentence)
+        yield from _judged(sentence)
 
 
 def _is_under_denial(modal: _Modal) -> bool:
@@ -223,6 +229,8 @@ def _done(sentence: Sentence, modal: _Modal) -> Iterator[Edit]:
     verb, above = modal.verb, _above(sentence, modal)
     if verb.lemma in _LASTING or not all(each.is_upward for each in above):
         return
+    if verb.lemma in STATES and not is_agent(modal.subject):
+        return  # What a term shall include, it does include.
     conditions = (c for c in modal.clause.children if c.dep == "advcl" and c.finite.tag in FINITE)
     if any(conditions) or modal.clause.dep not in ("ROOT", "conj", "ccomp"):
         return
@@ -270,3 +278,28 @@ def _potential(sentence: Sentence) -> Iterator[Edit]:
                 fact = Fact(finite.lower, text, relation, "what does happen can happen")
                 edits = derived((finite.start, finite.end, text), fact, above)
                 yield from forwards(edits) if modal == "can" else edits
+
+
+def _judged(sentence: Sentence) -> Iterator[Edit]:
+    """That a thing was done, or was not, does not say whether it had to be."""
+    for found in sentence.shared(statements)[:1]:
+        verb, finite = found.verb, found.finite
+        denied = finite.lower == "did" and sentence.words[finite.i + 1].full == "not"
+        if finite.tag != "VBD" or verb.i - finite.i != 2 * denied or found.is_denied != denied:
+            continue
+        if not (is_deed(found) and is_asserted(sentence, verb)) or verb.child("conj"):
+            continue
+        if sentence.words[finite.i - 1].pos == "r" or not sentence.stands_alone(finite, verb):
+            continue
+        if not sentence.vocabulary.isdisjoint(NEGATIVE_POLARITY | _EXCLUSIVES):
+            continue
+        if not sentence.shared(Contexts).is_plain(verb) and not denied:
+            continue
+        old = sentence.phrase(finite, verb)
+        above = sentence.shared(Contexts).in_clause(verb, finite.i)
+        for words in _JUDGEMENTS["undone" if denied else "done"]:
+            text = f"{words} {inflect(verb.lemma, 'VBN') if words.endswith('have') else verb.lemma}"
+            if relation := relation_to_clause((MODALS["should"],)):
+                fact = Fact(old, text, relation, f"'{old}' does not say what was right or needed")
+                # "Should not have paid" hints that one did.
+                yield from forwards(derived((finite.start, verb.end, text), fact, above))

@@ -18,12 +18,15 @@ from adventure_allennlp.generation.rules.dropping import (
     adjective_fact,
     dropped_adjectives,
     dropped_brackets,
+    dropped_link,
     dropped_phrases,
     dropped_stress,
     is_clear,
     is_expected,
 )
+from adventure_allennlp.generation.rules.narrowing import narrowings
 from adventure_allennlp.generation.rules.negate import main_verb
+from adventure_allennlp.generation.rules.phrases import is_agent
 from adventure_allennlp.generation.rules.rule import Rule
 from adventure_allennlp.generation.usage import usage_of
 from adventure_allennlp.knowledge import everyday, prose, senses
@@ -61,9 +64,10 @@ class DropModifier(Rule):
         for word, change in sentence.shared(dropped_adjectives).items():
             if is_clear(sentence, word.head, above := contexts.of_modifiers(word.head)):
                 yield from derived(change, adjective_fact(word), above)
-        yield from dropped_phrases(sentence)
+        yield from dropped_phrases(sentence, contexts)
         yield from dropped_brackets(sentence)
         yield from dropped_stress(sentence)
+        yield from dropped_link(sentence)
 
 
 @lru_cache(CACHED_WORDS)
@@ -156,6 +160,10 @@ def _added_times(sentence: Sentence) -> Iterator[Edit]:
     subject = verb and verb.child("nsubj", "nsubjpass")
     if not (verb and subject) or subject.subtree()[0].i or verb.lemma in _STATES:
         return
+    if verb.finite.lower not in ("shall", "must") and not (
+        is_agent(subject) or verb.child("auxpass")
+    ):
+        return  # "His failure will endure" has no date.
     if verb.finite.tag == "VBD" and verb.finite.lemma != "have" and verb.tag != "VBG":
         kind = "past"
     elif verb.finite.lower == "will" and subject.tag != "NNP":
@@ -217,6 +225,8 @@ class AddModifier(Rule):
         if not sentence.shared(is_scene):
             yield from _added_times(sentence)
             yield from _added_asides(sentence)
+        for narrowing in sentence.shared(narrowings):
+            yield from narrowing.edits(sentence.shared(Contexts))
 
 
 class MoveAdjective(Rule):

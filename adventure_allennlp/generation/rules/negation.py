@@ -5,7 +5,13 @@ from typing import NamedTuple
 
 from adventure_allennlp.generation.context import free_words, is_scene, is_visible
 from adventure_allennlp.generation.edits import Edit, derived
-from adventure_allennlp.generation.rules.dropping import adjective_fact, dropped_adjectives
+from adventure_allennlp.generation.rules.dropping import (
+    adjective_fact,
+    dropped_adjectives,
+    dropped_phrases,
+)
+from adventure_allennlp.generation.rules.modifiers import added_adjectives
+from adventure_allennlp.generation.rules.narrowing import Narrowing, narrowings
 from adventure_allennlp.generation.rules.negate import NEGATORS, main_verb, negated
 from adventure_allennlp.generation.rules.rule import Rule
 from adventure_allennlp.generation.rules.words import Antonym, Cohyponym, Hypernym, Hyponym, Synonym
@@ -24,6 +30,7 @@ _VAGUE = word_class("negation.vague")
 _DEGREES = word_class("adverbs.degrees")
 _NEED_NEGATION = prose.words("need_negation")
 _EITHER_OR = word_class("adjectives.either_or")
+_LONGEST_DENIED = 25
 
 
 def denial(sentence: Sentence) -> Edit | None:
@@ -68,6 +75,8 @@ def _takes_negation(sentence: Sentence, verb: Word) -> bool:
     near = [w for w in own if w.i < verb.i or verb in (w.head, w.head.head) or verb.dep != "ROOT"]
     if any(word.lower in NEGATORS for word in own) or any(w.lower in _VAGUE for w in near):
         return False
+    if sentence.after(verb) == "yet":
+        return False  # "has yet to"
     if any(word.dep == "advmod" and word.lower in _DEGREES for word in own):
         return False
     if sentence.shared(is_scene):
@@ -234,6 +243,23 @@ class UnderNegation(_BothNegated):
                 for edit in self._word_edits(sentence, word, denied):
                     if edit.start >= denied.edit.end:
                         yield edit
+            if not sentence.shared(is_scene) and len(sentence.words) <= _LONGEST_DENIED:
+                edits = _modified(sentence, denied)
+                yield from (edit for edit in edits if edit.start >= denied.edit.end)
+
+
+def _modified(sentence: Sentence, denied: _Denial) -> Iterator[Edit]:
+    """Adds a modifier to a denied predicate, or drops one."""
+    both = denied.edit[:3]
+    added = sentence.shared(added_adjectives)
+    additions = [Narrowing(noun, *each) for noun in denied.scope for each in added.get(noun, ())]
+    for narrowing in (*additions, *sentence.shared(narrowings)):
+        if narrowing.head in denied.scope or narrowing.head.dep == "ROOT":
+            yield from narrowing.edits(denied.contexts, both)
+    for edit in dropped_phrases(sentence, denied.contexts):
+        # An aside stays outside the denial, and reads badly after it.
+        if edit.relation is Relation.ENTAILING and "," not in sentence.text[both[1] :]:
+            yield edit._replace(context=both)
 
 
 class OutsideNegation(_BothNegated):

@@ -42,6 +42,8 @@ class Number(Rule):
             # A number with words under it is vague or longer: "about ten", "twenty two".
             if word.dep != dep or word.children or not sentence.stands_alone(word):
                 continue
+            if sentence.after(word) == "(" or sentence.before(word) == "(":
+                continue  # "five (5) days" is one number.
             if word.head.tag != ("NNS" if dep == "nummod" else "NN"):
                 continue
             if dep == "amod" and sentence.before(word) in ("a", "an"):

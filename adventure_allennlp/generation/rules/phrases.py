@@ -15,6 +15,7 @@ from adventure_allennlp.language.grammar import inflect
 from adventure_allennlp.language.sentence import FINITE, Sentence, Word
 from adventure_allennlp.language.splicing import Change, merged
 from adventure_allennlp.language.statements import is_question
+from adventure_allennlp.logic.clauses import verb_kind
 from adventure_allennlp.logic.contexts import Contexts
 from adventure_allennlp.logic.derivation import Context, Fact
 
@@ -22,12 +23,15 @@ ACTIONS = constructions.words("verbs.actions")
 STATES = constructions.words("verbs.states")
 NEGATORS = word_class("negation.negators")
 NEGATIVE_POLARITY = constructions.words("quantifiers.negative_polarity")
+LEGAL_CUES = constructions.words("subjects.legal_cues")
+QUOTING = constructions.words("verbs.quoting")
 JOINING = constructions.words("verbs.joining") | VERB_CLASSES["collective"]
 
 _AGENT_PRONOUNS = constructions.words("subjects.agent_pronouns")
 _PARTIES = constructions.words("subjects.parties")
 _DEFINED_THINGS = constructions.words("subjects.defined_things")
 _REPORTING = constructions.words("verbs.reporting")
+_DEED_KINDS = {f"verb.{kind}" for kind in constructions.words("verbs.deed_kinds")}
 _IDIOMS = constructions.words("verbs.idioms")
 _AS_SUBJECT = word_map("pronouns.subject_forms")
 _AS_OBJECT = {subject: other for other, subject in _AS_SUBJECT.items()}
@@ -174,6 +178,20 @@ def can_follow(sentence: Sentence, word: Word) -> bool:
 def is_idiom(verb: Word) -> bool:
     target = verb.child("dobj")
     return target is not None and f"{verb.lemma} {target.lemma}" in _IDIOMS
+
+
+def is_deed(found: Statement) -> bool:
+    """Whether it tells of something that someone does."""
+    verb = found.verb
+    if verb.lemma in STATES | QUOTING or verb.child("auxpass", "ccomp", "acomp") or is_idiom(verb):
+        return False
+    acts = verb.lemma in ACTIONS or verb_kind(verb.lemma) in _DEED_KINDS
+    return acts and is_agent(found.subject)
+
+
+def is_provision(sentence: Sentence, found: Statement) -> bool:
+    """Whether it may be a term of a contract, which lays down what is to hold."""
+    return found.finite.tag != "VBD" and not LEGAL_CUES.isdisjoint(sentence.vocabulary)
 
 
 def agreeing(lemma: str, subject: Word, *, past: bool = False) -> str:

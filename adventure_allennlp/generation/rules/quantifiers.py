@@ -2,15 +2,18 @@
 
 from collections.abc import Iterator
 
+from adventure_allennlp.generation.context import LIGHT_NOUNS, is_visible
 from adventure_allennlp.generation.edits import Edit, derived
-from adventure_allennlp.generation.rules.negation import denial
 from adventure_allennlp.generation.rules.passive import PASSIVE_VERBS
 from adventure_allennlp.generation.rules.phrases import (
     ACTIONS,
     NEGATIVE_POLARITY,
     NEGATORS,
+    QUOTING,
     STATES,
+    Phrase,
     Statement,
+    agreeing,
     can_follow,
     forwards,
     is_agent,
@@ -21,15 +24,15 @@ from adventure_allennlp.generation.rules.phrases import (
     without_rivals,
 )
 from adventure_allennlp.generation.rules.rule import Rule
-from adventure_allennlp.knowledge import constructions
+from adventure_allennlp.knowledge import constructions, senses
 from adventure_allennlp.knowledge.operators import QUANTIFIERS
 from adventure_allennlp.knowledge.relation import Relation
 from adventure_allennlp.language.grouping import quantities
 from adventure_allennlp.language.sentence import Sentence, Word
-from adventure_allennlp.language.splicing import Change, merged
-from adventure_allennlp.logic.clauses import clause_of, is_lawlike
+from adventure_allennlp.language.splicing import Change
+from adventure_allennlp.logic.clauses import clause_of, is_depicted, is_lawlike
 from adventure_allennlp.logic.contexts import Contexts
-from adventure_allennlp.logic.derivation import Context, Derivation, Fact, chained, derive
+from adventure_allennlp.logic.derivation import Context, Fact
 from adventure_allennlp.logic.quantifiers import quantifier_relation
 
 _MOVES = constructions.table("quantifier_moves")
@@ -39,10 +42,19 @@ _SUBJECT_ONLY = constructions.words("quantifiers.subject_only")
 _VAGUE = constructions.words("quantifiers.vague_adjectives")
 _EXCLUSIVES = constructions.words("quantifiers.exclusives")
 _FOCUSING = constructions.words("quantifiers.focusing")
+_OBLIGING = constructions.words("quantifiers.obliging")
+_DENYING = constructions.words("quantifiers.denying")
+_HARDLY_MORE = constructions.words("quantifiers.hardly_more")
 _FREQUENCIES = constructions.mapping("frequency.adverbs")
 _FREQUENCY_MOVES = constructions.table("frequency_moves")
 _HOLDING = constructions.words("verbs.holding")
 _ONLY_REASON = "'only' adds that nothing else does so"
+_ALONE = {
+    "the only": "'the only' adds that nothing else is so",
+    "not the only": "'not the only' adds that something else is so too",
+}
+_UNSHARED = _FOCUSING | NEGATORS | constructions.words("quantifiers.unshared")
+_LONGEST = 30
 
 
 def _changed(change: Change, written: str, old: str, new: str, above: Context) -> Iterator[Edit]:
@@ -92,7 +104,12 @@ def _determiners(sentence: Sentence, noun: Word) -> Iterator[Edit]:
     others = {word.lower for word in noun.head.subtree() if word not in own}
     if old.startswith("no") and not others.isdisjoint(NEGATIVE_POLARITY | NEGATORS):
         return
+    # "No visitors must come" reads two ways, and "no streams, the Tay and the Dee" in none.
+    bound = noun.dep != "dobj" and noun.head.finite.full in _OBLIGING
+    named = "," in sentence.text[noun.end :] and noun.dep == "dobj"
     for new in _MOVES[old]:
+        if (bound or named or noun.child("appos")) and new in _DENYING:
+            continue
         if new in _NEED_PLURAL and noun.tag != "NNS":
             continue
         if (new in _SUBJECT_ONLY and noun.dep == "dobj") or (partitive and "every" in new):
@@ -100,9 +117,10 @@ def _determiners(sentence: Sentence, noun: Word) -> Iterator[Edit]:
         if old == "both" and not partitive:
             continue
         text = f"{_BEFORE_OF.get(new, new)} of" if partitive else new
-        yield from _changed(
-            (own[0].start, own[-1].end, text), name, old, new, contexts.around(noun)
-        )
+        change = own[0].start, own[-1].end, text
+        edits = _changed(change, name, old, new, contexts.around(noun))
+        # To a reader, "some" already says "a few" or "several".
+        yield from forwards(edits) if new == "some" and old in _HARDLY_MORE else edits
 
 
 def _bare_subject(sentence: Sentence, found: Statement) -> Iterator[Edit]:
@@ -161,11 +179,12 @@ class Only(Rule):
             near = (word for child in found.verb.children for word in (child, *child.children))
             if not found.is_denied and not any(word.lower in _FOCUSING for word in near):
                 yield from _added(sentence, found)
+                yield from _not_alone(sentence, found)
 
 
 def _added(sentence: Sentence, found: Statement) -> Iterator[Edit]:
     verb, contexts = found.verb, sentence.shared(Contexts)
-    if any(word.lower in NEGATORS for word in verb.subtree()):
+    if any(word.lower in NEGATORS or word.lower == "other" for word in verb.subtree()):
         return
     if is_idiom(verb) or verb.child("ccomp") or not is_asserted(sentence, verb):
         return
@@ -194,21 +213,59 @@ def _added(sentence: Sentence, found: Statement) -> Iterator[Edit]:
             continue
         change = word.start, word.end, f"only {sentence.phrase(word)}"
         fact = Fact("", "only", Relation.ENTAILING, _ONLY_REASON)
-        for edit in derived(change, fact, contexts.in_clause(verb, subject.i)):
-            yield edit
-            if noun is subject:
-                yield from _denied_too(sentence, found, change)
+        yield from derived(change, fact, contexts.in_clause(verb, subject.i))
 
 
-def _denied_too(sentence: Sentence, found: Statement, change: Change) -> Iterator[Edit]:
-    """So that "only" does not always mean neutral."""
-    denied = sentence.shared(denial)
-    if denied is None or not found.finite.start <= denied.start <= found.verb.start:
+def _not_alone(sentence: Sentence, found: Statement) -> Iterator[Edit]:
+    """Whoever is the only one to do a thing does it, and so does whoever is not the only one."""
+    subject, verb, finite = found.subject, found.verb, found.finite
+    phrase, contexts = whole_phrase(sentence, subject), sentence.shared(Contexts)
+    if phrase is None or phrase.last.i + 1 != finite.i or not sentence.stands_alone(finite):
         return
-    only = Fact("", "only", Relation.ENTAILING, _ONLY_REASON)
-    added = derive(only, sentence.shared(Contexts).in_clause(found.verb, found.subject.i))
-    if both := added and chained([Derivation(denied.relation, denied.steps), added]):
-        yield Edit(*merged(sentence.text, change, denied[:3]), both.relation, steps=both.steps)
+    kind = contexts.phrase(subject)
+    if kind.count or kind.kind in ("word", "free_choice") or phrase.first.lower in _VAGUE:
+        return
+    if verb.dep != "ROOT" or verb.child("conj", "ccomp", "advcl") or verb.lemma in QUOTING:
+        return
+    if len(sentence.words) > _LONGEST or not sentence.vocabulary.isdisjoint(_UNSHARED):
+        return
+    if (subject.tag == "PRP" and not is_agent(subject)) or is_depicted(verb) or is_idiom(verb):
+        return
+    if not is_asserted(sentence, verb) or finite.tag == "MD" or subject.lower in ("i", "you"):
+        return
+    above = contexts.in_clause(verb, subject.i)
+    for words, reason in _ALONE.items():
+        if change := _among_others(sentence, found, phrase, words):
+            yield from derived(change, Fact("", words, Relation.ENTAILING, reason), above)
+
+
+def _among_others(
+    sentence: Sentence, found: Statement, subject: Phrase, words: str
+) -> Change | None:
+    verb, last = found.verb, subject.last
+    if role := verb.child("attr"):
+        article = sentence.words[verb.i + 1]
+        counted = article.lower in ("a", "an") and article.head is role and verb is found.finite
+        if not counted or role.lemma in LIGHT_NOUNS or senses.is_a(role.lemma, "group.n.01"):
+            return None
+        # A definition names all that there is of its kind.
+        defines = found.subject.pos == "n" and (
+            role.child("relcl", "acl", "prep") or subject.first.lower in ("a", "an")
+        )
+        graded = any(word.pos == "r" for word in sentence.words[article.i : role.i])
+        return (
+            None if defines or graded or verb.lemma != "be" else (article.start, article.end, words)
+        )
+    if verb.lemma in STATES - _HOLDING - {"have"} or not verb.child("dobj", "prep", "agent"):
+        return None
+    is_being = is_agent(subject.noun) or senses.is_animate(subject.noun.lemma)
+    if not (is_being or is_visible(subject.noun)) or subject.noun.child("conj"):
+        return None
+    if subject.noun.tag == "NNP" and found.finite.tag != "VBD":
+        return None  # It may name a person or a thing.
+    be = agreeing("be", subject.noun, past=found.finite.tag == "VBD")
+    noun = ("one" if is_being else "thing") + "s" * subject.plural
+    return last.end, last.end, f" {be} {words} {noun} that"
 
 
 def _dropped(sentence: Sentence) -> Iterator[Edit]:

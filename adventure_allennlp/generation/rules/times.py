@@ -6,10 +6,12 @@ from adventure_allennlp.generation.edits import Edit, derived
 from adventure_allennlp.generation.rules.phrases import (
     NEGATIVE_POLARITY,
     NEGATORS,
+    QUOTING,
     STATES,
     Statement,
     forwards,
     is_agent,
+    is_provision,
     statements,
 )
 from adventure_allennlp.generation.rules.rule import Rule
@@ -32,6 +34,8 @@ _TIMED = constructions.words("timing.words")
 _ONCE_ONLY = constructions.words("timing.once_only")
 _CHANGING = [kind.replace(" ", "_") for kind in constructions.series("timing.changing")]
 _FILLERS = constructions.words("timing.fillers")
+_OTHER_TIMES = constructions.words("timing.other_times")
+_LONGEST = 45
 
 
 class Time(Rule):
@@ -42,7 +46,11 @@ class Time(Rule):
     example = "The museum is free."
 
     def edits(self, sentence: Sentence) -> Iterator[Edit]:
+        if len(sentence.words) > _LONGEST:
+            return
         for found in sentence.shared(statements)[:2]:
+            if is_provision(sentence, found):
+                continue
             if _is_untimed(sentence, found) and (form := _form(found)):
                 yield from _timed(sentence, found, form)
 
@@ -53,7 +61,9 @@ def _is_untimed(sentence: Sentence, found: Statement) -> bool:
     near = [word for child in own for word in (child, *child.children)]
     if any(word.lower in _TIMED for word in near):
         return False
-    if any(word.lower in NEGATORS and word.i != finite.i + 1 for word in near):
+    if any(w.lower in NEGATORS and (w.i, w.dep) != (finite.i + 1, "neg") for w in near):
+        return False
+    if verb.lemma in QUOTING or sentence.after(verb) == "yet":
         return False
     clause = verb.child("ccomp")
     if clause and (clause.i < verb.i or found.subject.lower in ("i", "you", "it")):
@@ -114,7 +124,14 @@ def _suits(sentence: Sentence, found: Statement, adverb: str, *, perfect: bool) 
     if shared and (perfect or adverb in NEGATORS or found.is_denied):
         return False
     if adverb in ("once again", "never before"):
-        return verb.lemma not in _ONCE_ONLY and not (verb.child("xcomp") and verb.tag == "VBG")
+        recurs = verb.lemma not in _ONCE_ONLY and not verb.child("auxpass", "ccomp")
+        return recurs and not (verb.child("xcomp") and verb.tag == "VBG")
+    if adverb == "not always":
+        names = (verb.child("attr") and found.subject.tag in ("DT", "EX")) or verb.child("ccomp")
+        placed = found.finite.tag == "VBD" and (verb.child("attr") or found.subject.subtree()[0].i)
+        return not (found.is_denied or names or placed) and _may_have_changed(found)
+    if adverb == "no longer" and verb.child("attr") and not _may_have_changed(found):
+        return False  # A definition.
     if adverb == "always":
         spoilt = found.is_denied and not NEGATIVE_POLARITY.isdisjoint(sentence.vocabulary)
         return not spoilt and (found.is_denied or _may_have_changed(found))
@@ -150,7 +167,7 @@ def _with_adverb(found: Statement, word: Word, template: str, adverb: str) -> st
 
 
 def _fact(old: str, new: str, adverb: str, found: Statement) -> Fact | None:
-    if adverb == "never before":
+    if adverb in _OTHER_TIMES:
         return Fact(old, new, Relation.INDEPENDENT, f"'{adverb}' tells of earlier times alone")
     if adverb not in ADVERBS:
         return modifier_fact(adverb, found.verb.lower, added=True)

@@ -250,7 +250,8 @@ def _respelled(quantity: Quantity, text: str, value: Fraction) -> Iterator[str]:
             yield _with(quantity, text, {quantity.number: words})
     listed = name in UNITS and FACTS["conversions"].get(UNITS[name].singular)
     is_rate = fold(after(text, quantity.end)[0]) in WORDS["rates"]  # not "1 week a week"
-    if quantity.unit and listed and not is_rate:
+    is_date = fold(after(text, quantity.end)[0]) in ("ago", "old")  # not "sixty months ago"
+    if quantity.unit and listed and not is_rate and not is_date:
         for target in map(UNITS.__getitem__, entries(listed)):
             amount = value * UNITS[name].size / target.size
             is_usual = amount <= 120 or (quantity.kind is Kind.MEASURE and amount % 100 == 0)
