@@ -118,6 +118,10 @@ def labelled(rule, sentence):
         ("time", "The museum is free.", "The museum has not always been free.", N),
         ("modal", "She sold the farm.", "She should not have sold the farm.", N),
         ("modal", "She did not sell the farm.", "She should have sold the farm.", N),
+        ("negate", "The firm also owns a mill.", "The firm does not own a mill.", C),
+        ("only", "She sold the farm.", "She was not the only one that sold the farm.", N),
+        ("only", "Ferns grow in shade.", "Ferns grow only in shade.", N),
+        ("drop_modifier", "However, the plan failed.", "The plan failed.", E),
         ("someone", "She sold the farm.", "Nobody sold the farm.", C),
         ("someone", "She sold the farm.", "Everyone sold the farm.", N),
         ("someone", "She sold the farm.", "Not everyone sold the farm.", N),
@@ -154,6 +158,9 @@ def test_label(rule, sentence, hypothesis, label):
             "The road passes the farm and the mill.",
             "The road runs between the farm and the mill.",
         ),
+        ("time", "The museum is open.", "The Recipient agrees that the data is confidential."),
+        ("someone", "The mayor smiled.", "The bridge collapsed."),
+        ("number", "It gave five days of notice.", "It gave five (5) days of notice."),
         ("false_subject", "The son of the king left.", "A team of doctors left."),
         ("before_after", "She resigned after the election.", "She looked after the election."),
         ("passive", "Every guest signed the card.", "Every guest signed a card."),
@@ -211,6 +218,18 @@ def test_an_ordinal_stays_within_its_whole(sentence, allowed):
 def test_a_limit_on_what_can_be_done_entails_no_higher_one():
     found = labelled("amount", "Workers could contribute up to $500.")
     assert list(found) == ["Workers could contribute up to five hundred dollars."]
+
+
+def test_an_amount_in_a_condition_is_only_respelled():
+    found = labelled("amount", "The order stands if it is paid within 30 days.")
+    assert set(found.values()) == {E}
+
+
+def test_a_modifier_is_added_to_prose_under_a_denial():
+    pairs = Augmenter(["under_negation"])("The policy is popular.")
+    labels = {(len(pair.hypothesis) > len(pair.premise), pair.label) for pair in pairs}
+    assert all(" not " in pair.premise and " not " in pair.hypothesis for pair in pairs)
+    assert labels == {(True, E), (False, N)}
 
 
 def test_amounts_said_respectively_are_not_reordered():

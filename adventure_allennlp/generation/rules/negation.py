@@ -24,19 +24,24 @@ from adventure_allennlp.language.splicing import Change, merged
 from adventure_allennlp.logic.clauses import heads_clause
 from adventure_allennlp.logic.contexts import Contexts
 from adventure_allennlp.logic.derivation import Derivation, Fact, chained, derive
-from adventure_allennlp.logic.facts import negation_fact
+from adventure_allennlp.logic.facts import modifier_fact, negation_fact
 
 _VAGUE = word_class("negation.vague")
 _DEGREES = word_class("adverbs.degrees")
 _NEED_NEGATION = prose.words("need_negation")
+_STRESSING = prose.words("stressing")
 _EITHER_OR = word_class("adjectives.either_or")
 _LONGEST_DENIED = 25
 
 
 def denial(sentence: Sentence) -> Edit | None:
     """The negation of the main verb, where it contradicts the sentence."""
+    return _denial(sentence, None)
+
+
+def _denial(sentence: Sentence, dropped: Word | None) -> Edit | None:
     verb = sentence.shared(main_verb)
-    if verb is None or _is_misread(verb) or not _takes_negation(sentence, verb):
+    if verb is None or _is_misread(verb) or not _takes_negation(sentence, verb, dropped):
         return None
     edit, contexts = negated(sentence, verb), sentence.shared(Contexts)
     if edit is None:
@@ -60,6 +65,22 @@ def denial(sentence: Sentence) -> Edit | None:
     return next(derived(edit[:3], fact, above), None)
 
 
+def _unstressed_denial(sentence: Sentence) -> Iterator[Edit]:
+    """Drops an "also" or "still", which would read badly beside "not", and denies the rest."""
+    verb = sentence.shared(main_verb)
+    for word in verb.children if verb else ():
+        if word.lower not in _STRESSING or word.children or abs(word.i - word.head.finite.i) != 1:
+            continue
+        denied = _denial(sentence, word) if word.lower in _VAGUE else None
+        if denied is None or not word.i or not sentence.text[word.end :].startswith(" "):
+            continue
+        fact = modifier_fact(word.lower, word.head.lower, added=False)
+        first = derive(fact, sentence.shared(Contexts).of_dropping(word))
+        if both := first and chained([first, Derivation(denied.relation, denied.steps)]):
+            change = merged(sentence.text, (word.start, word.end + 1, ""), denied[:3])
+            yield Edit(*change, both.relation, steps=both.steps)
+
+
 def _clause_words(verb: Word) -> list[Word]:
     """The words of a verb's own clause, and of its infinitives, without those of other clauses."""
     words = [verb]
@@ -68,9 +89,10 @@ def _clause_words(verb: Word) -> list[Word]:
     return words
 
 
-def _takes_negation(sentence: Sentence, verb: Word) -> bool:
+def _takes_negation(sentence: Sentence, verb: Word, dropped: Word | None) -> bool:
     """Whether "not" on this verb would read well, and in one way."""
     own = _clause_words(verb) if verb.dep == "ROOT" else sentence.words
+    own = [word for word in own if word is not dropped]
     # Far down in the predicate, "some" or "other" has no bearing on the verb.
     near = [w for w in own if w.i < verb.i or verb in (w.head, w.head.head) or verb.dep != "ROOT"]
     if any(word.lower in NEGATORS for word in own) or any(w.lower in _VAGUE for w in near):
@@ -87,7 +109,7 @@ def _takes_negation(sentence: Sentence, verb: Word) -> bool:
         c.tag == "VBP" and not c.child(*SUBJECTS) for c in verb.children if c.dep == "conj"
     ):
         return False  # "We do not cook and eat" reads two ways.
-    if any(child.dep == "advmod" and child.i == verb.i - 1 for child in verb.children):
+    if any(word.dep == "advmod" and word.i == verb.i - 1 and word.head is verb for word in own):
         return verb.finite is not verb  # "usually does not go"
     # "Does not agree and accepts" denies half of one act.
     return not any(c.dep == "conj" and c.i <= verb.i + 3 for c in verb.children)
@@ -207,6 +229,7 @@ class SoundNegate(Rule):
         for denied in sentence.shared(_whole_denials)[1:]:
             yield denied.edit
         yield from affirmation(sentence)
+        yield from _unstressed_denial(sentence)
 
 
 class _BothNegated(Rule):

@@ -54,6 +54,7 @@ _ALONE = {
     "not the only": "'not the only' adds that something else is so too",
 }
 _UNSHARED = _FOCUSING | NEGATORS | constructions.words("quantifiers.unshared")
+_CONFINING = constructions.words("quantifiers.confining")
 _LONGEST = 30
 
 
@@ -180,6 +181,7 @@ class Only(Rule):
             if not found.is_denied and not any(word.lower in _FOCUSING for word in near):
                 yield from _added(sentence, found)
                 yield from _not_alone(sentence, found)
+                yield from _only_there(sentence, found)
 
 
 def _added(sentence: Sentence, found: Statement) -> Iterator[Edit]:
@@ -214,6 +216,24 @@ def _added(sentence: Sentence, found: Statement) -> Iterator[Edit]:
         change = word.start, word.end, f"only {sentence.phrase(word)}"
         fact = Fact("", "only", Relation.ENTAILING, _ONLY_REASON)
         yield from derived(change, fact, contexts.in_clause(verb, subject.i))
+
+
+def _only_there(sentence: Sentence, found: Statement) -> Iterator[Edit]:
+    """What happens in some place or by some means may happen in others too."""
+    verb = found.verb
+    if found.finite.tag not in ("VBZ", "VBP") or not is_lawlike(verb) or verb.lemma in STATES:
+        return
+    if verb.child("conj", "advmod", "dobj") or not sentence.vocabulary.isdisjoint(NEGATORS):
+        return
+    word = next((c for c in verb.children if c.i == verb.i + 1 and c.lower in _CONFINING), None)
+    noun = word and word.child("pobj")
+    if not (word and noun) or noun.lemma in LIGHT_NOUNS - {"time"} or noun.child("nummod"):
+        return
+    contexts = sentence.shared(Contexts)
+    if contexts.phrase(noun).quantifier.name in ("a", "an") or contexts.phrase(noun).kind != "word":
+        fact = Fact("", "only", Relation.ENTAILING, _ONLY_REASON)
+        change = word.start, word.end, f"only {word.text}"
+        yield from derived(change, fact, contexts.in_clause(verb, word.i))
 
 
 def _not_alone(sentence: Sentence, found: Statement) -> Iterator[Edit]:
