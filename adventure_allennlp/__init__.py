@@ -6,7 +6,7 @@ Importing this package is quick. `adventure_allennlp.plugin` registers everythin
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from adventure_allennlp import _restore_adamw  # noqa: F401
+from adventure_allennlp import _import_hook  # noqa: F401
 from adventure_allennlp.pairs import Label, Pair, read_pairs, write_pairs
 
 if TYPE_CHECKING:

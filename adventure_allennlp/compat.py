@@ -54,7 +54,10 @@ def _extracted_archive(path: StrPath, cleanup: bool = True) -> Iterator[str]:
 def _extract(path: StrPath, folder: str) -> None:
     try:
         with gzip.open(path) as stream, tarfile.open(fileobj=stream, mode="r:") as archive:
-            archive.extractall(folder, filter="data")
+            if hasattr(tarfile, "data_filter"):
+                archive.extractall(folder, filter="data")
+            else:
+                archive.extractall(folder, _plain_members(archive))
             # gzip's checksum is at the very end, past where tarfile stops reading.
             while stream.read(1 << 20):
                 pass
@@ -69,6 +72,16 @@ def _extract(path: StrPath, folder: str) -> None:
                 f"{path} is not a model archive: it has no {name}. Use a run's model.tar.gz, or "
                 "unpack a Hugging Face model and name its folder."
             )
+
+
+def _plain_members(archive: tarfile.TarFile) -> Iterator[tarfile.TarInfo]:
+    """For Python before 3.11.4, which has no filters: files and folders, inside the archive."""
+    for member in archive:
+        path = Path(member.name)
+        if not (member.isfile() or member.isdir()) or path.anchor or ".." in path.parts:
+            raise tarfile.TarError(f"{member.name!r} is not a plain file inside the archive")
+        member.mode = 0o700 if member.isdir() else 0o600
+        yield member
 
 
 def _read_state_dict(path: StrPath, *args: Any, **options: Any) -> Any:

@@ -15,8 +15,13 @@ import adventure_allennlp.compat  # noqa: F401
 from adventure_allennlp.errors import InputError
 
 
+@pytest.mark.parametrize("has_filters", [False, True])
 @pytest.mark.parametrize("through_a_link", [False, True])
-def test_an_archive_cannot_write_outside_its_folder(tmp_path, monkeypatch, through_a_link):
+def test_an_archive_cannot_write_outside_its_folder(
+    tmp_path, monkeypatch, through_a_link, has_filters
+):
+    if not has_filters:  # As in Python 3.11.2.
+        monkeypatch.delattr(tarfile, "data_filter", raising=False)
     (tmp_path / "temporary").mkdir()
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path / "temporary"))
     with tarfile.open(tmp_path / "model.tar.gz", "w:gz") as archive:

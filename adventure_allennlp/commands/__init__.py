@@ -17,7 +17,6 @@ from importlib import import_module, metadata
 
 from adventure_allennlp.errors import InputError
 from adventure_allennlp.files import full_disk
-from adventure_allennlp.resources import not_installed
 
 GATE_FAILED = 3
 
@@ -30,8 +29,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     warnings.filterwarnings("ignore", category=FutureWarning, module="allennlp|fairscale|torch")
     warnings.filterwarnings("ignore", message="pkg_resources is deprecated")
     _unwind_on_signals()
+    argv = sys.argv[1:] if argv is None else list(argv)
     try:
-        args = _parse(sys.argv[1:] if argv is None else list(argv))
+        args = _parse(argv)
         status = args.run(args)
         sys.stdout.flush()
     except KeyboardInterrupt:
@@ -47,9 +47,11 @@ def main(argv: Sequence[str] | None = None) -> int:
             raise
         return _fail(error)
     except ModuleNotFoundError as error:
-        if error.name not in ("allennlp", "allennlp_models"):
+        from adventure_allennlp.installation.parts import what_to_install
+
+        if not (advice := what_to_install(error.name, command=argv[0] if argv else "")):
             raise
-        return _fail(not_installed("AllenNLP"))
+        return _fail(advice)
     return status or 0
 
 

@@ -1,18 +1,24 @@
-"""Install what pip cannot: AllenNLP without its caps, the spaCy models and WordNet.
+"""Install the rest: torch, AllenNLP, the spaCy models and WordNet.
 
-Everything goes into the current Python environment. What is already there is left alone.
+Everything goes into the current Python environment. What is already there is left alone, a CPU
+build of torch too.
 """
 
 import argparse
 import sys
 
-from adventure_allennlp.installation import install_missing
-
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    """There are no options."""
+    parser.add_argument(
+        "--light",
+        action="store_true",
+        help="only the parser and WordNet, which are all that augment and explain need",
+    )
 
 
 def run(args: argparse.Namespace) -> None:
-    install_missing()
-    print("AllenNLP, the spaCy models and WordNet are installed.", file=sys.stderr)
+    from adventure_allennlp.installation import install_missing
+
+    install_missing(light=args.light)
+    what = "The parser" if args.light else "AllenNLP, the spaCy models"
+    print(f"{what} and WordNet are installed.", file=sys.stderr)

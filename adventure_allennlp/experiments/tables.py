@@ -94,11 +94,11 @@ def _cost_table(cells: Sequence[Cell]) -> str:
     for (row, size), same in map_reduce(cells, lambda cell: (cell.row, cell.size)).items():
         outcomes = max((cell.outcomes for cell in same), key=len)
         costs = [run.training for run in outcomes if run.training and not run.training["resumed"]]
+        # Memory is not measured on Windows.
+        peak = max((each["peak_memory_mb"] or 0 for each in costs), default=0)
+        memory = f", {peak:,} MB" if peak else ""
         rows.setdefault(row, {})[size] = (
-            f"{fmean(each['cpu_seconds'] for each in costs):,.0f} s, "
-            f"{max(each['peak_memory_mb'] for each in costs):,} MB"
-            if costs
-            else "–"
+            f"{fmean(each['cpu_seconds'] for each in costs):,.0f} s{memory}" if costs else "–"
         )
     note = "Mean CPU time and greatest peak memory, over the runs that were not interrupted."
     return f"{_table(rows)}\n\n{note}"

@@ -2,7 +2,7 @@
 
 import json
 import logging
-import resource
+import os
 import shutil
 import sys
 import time
@@ -91,19 +91,27 @@ def _train(folder: RunFolder, config: dict[str, Any]) -> dict[str, Any]:
         shutil.rmtree(folder.model, ignore_errors=True)
         train(recover=False)
 
-    usage = [resource.getrusage(who) for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN)]
-    bytes_per_unit = 1 if sys.platform == "darwin" else 1024
     metrics = json.loads((folder.model / "metrics.json").read_bytes())
     return {
-        "cpu_seconds": round(sum(each.ru_utime + each.ru_stime for each in usage), 1),
+        "cpu_seconds": round(sum(os.times()[:4]), 1),
         "wall_seconds": round(time.monotonic() - started, 1),
-        "peak_memory_mb": round(max(each.ru_maxrss for each in usage) * bytes_per_unit / 1e6),
+        "peak_memory_mb": _peak_memory_mb(),
         "threads": torch.get_num_threads(),
         # If so, the costs leave out the work done before the interruption.
         "resumed": resumed,
         "best_epoch": metrics.get("best_epoch"),
         "best_validation_accuracy": metrics.get("best_validation_accuracy"),
     }
+
+
+def _peak_memory_mb() -> int | None:
+    if sys.platform == "win32":
+        return None
+    import resource
+
+    usage = [resource.getrusage(who) for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN)]
+    bytes_per_unit = 1 if sys.platform == "darwin" else 1024
+    return round(max(each.ru_maxrss for each in usage) * bytes_per_unit / 1e6)
 
 
 def _score(folder: RunFolder, config: dict[str, Any], sets: dict[str, SetFile]) -> dict[str, Any]:

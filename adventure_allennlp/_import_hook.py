@@ -1,4 +1,8 @@
-"""Lends AllenNLP the `transformers.AdamW` that it subclasses, and that transformers 4.50 removed.
+"""Lets AllenNLP be imported beside today's libraries.
+
+It subclasses `transformers.AdamW`, which transformers 4.50 removed, so it is lent one. Three of its
+modules import torchvision, for images alone. We do not install that, since its usual build breaks
+beside a CPU build of torch, so they are lent an empty one.
 
 The `allennlp` command imports AllenNLP before any plugin, and so may a user's program. So
 `adventure setup` copies this file beside AllenNLP, with a `.pth` file that imports it as Python
@@ -6,19 +10,49 @@ starts. It must therefore stay quick to import, and import nothing of this packa
 """
 
 import sys
+from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
+from types import ModuleType
+
+_VISION = (
+    "allennlp.data.image_loader",
+    "allennlp.modules.vision.grid_embedder",
+    "allennlp.modules.vision.region_detector",
+)
 
 
 class _Watcher:
-    """An import finder that finds nothing: it only acts just before one module is imported."""
+    """An import finder that acts just before those modules are imported."""
 
     @staticmethod
-    def find_spec(name: str, path: object = None, target: object = None) -> None:
+    def find_spec(name: str, path: list | None = None, target: object = None) -> ModuleSpec | None:
         if name == "allennlp.training.optimizers":
             adamw = _adamw()
             import transformers
 
             if not hasattr(transformers, "AdamW"):
                 transformers.AdamW = adamw
+        elif name in _VISION:
+            from importlib.util import find_spec
+
+            if not find_spec("torchvision") and (spec := PathFinder.find_spec(name, path)):
+                spec.loader = _WithoutTorchvision(name, str(spec.origin))
+                return spec
+        return None
+
+
+class _WithoutTorchvision(SourceFileLoader):
+    """Only the module being loaded sees the empty one, so other libraries are not misled."""
+
+    def exec_module(self, module: ModuleType) -> None:
+        names = ("torchvision", "torchvision.ops", "torchvision.ops.boxes")
+        for name in names:
+            sys.modules[name] = ModuleType(name)
+            sys.modules[name].__spec__ = ModuleSpec(name, None)
+        try:
+            super().exec_module(module)
+        finally:
+            for name in names:
+                del sys.modules[name]
 
 
 def _adamw() -> type:

@@ -1,0 +1,96 @@
+"""Python packages: AllenNLP and what it needs, by whichever installer the environment has."""
+
+import importlib.util
+import shutil
+import subprocess
+import sys
+import sysconfig
+from importlib import metadata
+from importlib.resources import files
+from pathlib import Path
+
+from packaging.requirements import Requirement
+
+from adventure_allennlp.errors import InputError
+from adventure_allennlp.files import safe_output
+
+DISTRIBUTION = "adventure-allennlp"
+
+_ALLENNLP = {"allennlp": "allennlp==2.10.1", "allennlp_models": "allennlp-models==2.10.1"}
+
+
+def install_allennlp() -> None:
+    """The `full` extra, then AllenNLP without its caps, then the hook that lets it be imported."""
+    needs = _requirements("full")
+    if not all(map(_is_met, needs)):
+        # Pinned, so that no setting of the installer's can swap a CPU build for another.
+        kept = [f"torch=={version}"] if (version := _version("torch")) else []
+        install(*(f"{each.name}{each.specifier}" for each in needs), *kept)
+    if absent := [package for module, package in _ALLENNLP.items() if not is_installed(module)]:
+        install("--no-deps", *absent)
+    _install_import_hook()
+
+
+def install(*arguments: str) -> None:
+    command = installer()
+    if command[0] == sys.executable and not is_installed("pip"):
+        run(sys.executable, "-m", "ensurepip")
+    run(*command, *arguments)
+    importlib.invalidate_caches()
+
+
+def installer() -> list[str]:
+    """The command that installs into this environment. One that uv made has no pip."""
+    if not is_installed("pip") and shutil.which("uv"):
+        return ["uv", "pip", "install", "--python", sys.executable]
+    return [sys.executable, "-m", "pip", "install"]
+
+
+def is_installed(module: str) -> bool:
+    return importlib.util.find_spec(module) is not None
+
+
+def site_packages() -> Path:
+    return Path(sysconfig.get_path("purelib"))
+
+
+def run(*command: str, capture: bool = False) -> bytes:
+    shown = subprocess.list2cmdline(command)
+    print(shown, file=sys.stderr)
+    done = subprocess.run(command, check=False, stdout=subprocess.PIPE if capture else None)
+    if done.returncode:
+        raise InputError(
+            f"`{shown}` failed. Mend what it reports above, and run `adventure setup` again."
+        )
+    return done.stdout
+
+
+def _requirements(extra: str) -> list[Requirement]:
+    """Ours too, so that the installer keeps to them."""
+    every = map(Requirement, metadata.requires(DISTRIBUTION) or [])
+    return [each for each in every if not each.marker or each.marker.evaluate({"extra": extra})]
+
+
+def _is_met(requirement: Requirement) -> bool:
+    version = _version(requirement.name)
+    return version is not None and requirement.specifier.contains(version, prereleases=True)
+
+
+def _version(name: str) -> str | None:
+    try:
+        return metadata.version(name)
+    except metadata.PackageNotFoundError:
+        return None
+
+
+def _install_import_hook() -> None:
+    """See `_import_hook.py`. A copy keeps Python starting if this package is removed."""
+    name = "_allennlp_import_hook"
+    source = files("adventure_allennlp").joinpath("_import_hook.py").read_text(encoding="utf-8")
+    for path, text in {
+        site_packages() / f"{name}.py": source,
+        site_packages() / f"{name}.pth": f"import {name}\n",
+    }.items():
+        if not path.exists() or path.read_text(encoding="utf-8") != text:
+            with safe_output(path) as file:
+                file.write(text)
