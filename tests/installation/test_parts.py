@@ -1,0 +1,106 @@
+"""What each part of the install holds, and what a command says when its part is missing."""
+
+import ast
+import re
+import subprocess
+import sys
+from configparser import ConfigParser
+from importlib import metadata
+from pathlib import Path
+
+import pytest
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
+
+from adventure_allennlp.installation.parts import FULL_MODULES, HF_MODULES
+
+ROOT = Path(__file__).parents[2]
+PAIRS = str(ROOT / "fixtures/demo/test.jsonl")
+LIGHT = """
+import sys
+class Absent:
+    def find_spec(name, *_):
+        if name in {!r}:
+            raise ModuleNotFoundError(name=name)
+sys.meta_path.insert(0, Absent)
+from adventure_allennlp.commands import main
+sys.exit(main())
+"""
+
+
+def declared(extra=None):
+    config = ConfigParser()
+    config.read(ROOT / "setup.cfg")
+    text = config["options.extras_require"].get(extra or "", config["options"]["install_requires"])
+    return {canonicalize_name(Requirement(line).name) for line in text.split()}
+
+
+def imported():
+    for path in ROOT.glob("adventure_allennlp/**/*.py"):
+        for node in ast.walk(ast.parse(path.read_bytes())):
+            if isinstance(node, ast.Import):
+                yield from (alias.name.partition(".")[0] for alias in node.names)
+            elif isinstance(node, ast.ImportFrom):
+                yield node.module.partition(".")[0]
+
+
+def light(*arguments, also_absent=(), cwd=None):
+    code = LIGHT.format({*HF_MODULES, *FULL_MODULES, "pandas", *also_absent})
+    command = [sys.executable, "-c", code, *map(str, arguments)]
+    return subprocess.run(command, capture_output=True, text=True, cwd=cwd)
+
+
+def test_every_import_is_declared_in_the_part_that_the_advice_names():
+    owners = metadata.packages_distributions()
+    # Setup installs AllenNLP apart, and only those who have pandas ask for a DataFrame.
+    apart = {"adventure_allennlp", "allennlp", "allennlp_models", "pandas"}
+    modules = set(imported()) - sys.stdlib_module_names - apart
+    assert len(modules) > 20
+    for module in modules:
+        part = "hf" if module in HF_MODULES else "full" if module in FULL_MODULES else None
+        assert declared(part) & set(map(canonicalize_name, owners[module])), module
+
+
+def test_every_declared_package_is_pinned():
+    pins = re.findall(r"(?m)^([\w.-]+)==", (ROOT / "constraints.txt").read_text())
+    assert declared() | declared("full") | declared("dev") <= set(map(canonicalize_name, pins))
+
+
+def test_augment_needs_neither_torch_nor_nltk_nor_scipy(tmp_path):
+    (tmp_path / "in.txt").write_text("A man is playing a guitar.\n")
+    slow = ("nltk", "scipy", "sklearn", "pyarrow", "openpyxl")
+    result = light("augment", tmp_path / "in.txt", "--sentences", "--all", also_absent=slow)
+    assert "A man is not playing a guitar." in result.stdout, result.stderr
+
+
+@pytest.mark.parametrize(
+    ("arguments", "advice"),
+    [
+        (["train", "config.jsonnet", "-s", "run"], "Run `adventure setup`."),
+        (["experiment", "grid.jsonnet", "-s", "runs"], "Run `adventure setup`."),
+        (["predict", ROOT / "fixtures/archives", PAIRS], "`adventure setup`"),
+        (["evaluate", "some/model", PAIRS], "install 'adventure-allennlp[hf]'`"),
+    ],
+)
+def test_a_command_whose_part_is_missing_says_what_to_install(tmp_path, arguments, advice):
+    result = light(*arguments, cwd=tmp_path)
+    assert result.returncode == 1
+    assert advice in result.stderr and result.stderr.count("\n") == 1
+
+
+def test_allennlp_is_imported_without_torchvision():
+    code = """
+import importlib.util, sys
+stock = importlib.util.find_spec
+importlib.util.find_spec = lambda name, *rest: None if name == "torchvision" else stock(name, *rest)
+import adventure_allennlp.plugin
+assert "allennlp.modules.vision.region_detector" in sys.modules
+assert not [name for name in sys.modules if name.startswith("torchvision")]
+"""
+    subprocess.run([sys.executable, "-c", code], check=True)
+
+
+def test_the_experiments_worker_is_imported_without_resource_as_on_windows():
+    code = "import sys; sys.modules['resource'] = None\n"
+    code += "import adventure_allennlp.experiments.worker"
+    subprocess.run([sys.executable, "-c", code], check=True)
