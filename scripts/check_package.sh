@@ -1,6 +1,7 @@
 #!/bin/sh
 # Uses the package as someone with no checkout would: from a wheel and from a git URL, each in an
-# empty environment. Both come from the last commit. Name `wheel` or `git` to check only one.
+# empty environment, first light and then in full. Both come from the last commit.
+# Name `wheel` or `git` to check only one.
 set -eu
 
 python=${PYTHON:-python3}
@@ -9,33 +10,76 @@ scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 trap 'exit 130' INT TERM
 export ALLENNLP_LOG_LEVEL=WARNING
-unset PYTHONPATH NLTK_DATA
+unset PYTHONPATH
 
-check() {
+environment=$scratch/environment
+adventure=$environment/bin/adventure
+test_file=fixtures/demo/test.jsonl
+
+fail() { echo "== Failed: $1" >&2 && exit 1; }
+has() { "$environment/bin/python" -m pip show --quiet "$1" 2> /dev/null; }
+version() { "$environment/bin/python" -m pip show "$1" | sed -n 's/^Version: //p'; }
+
+# advises TEXT ARGUMENT...: the command must end by saying TEXT.
+advises() {
+    text=$1 && shift
+    "$adventure" "$@" 2>&1 | tail -n 1 | grep -F "$text" || fail "adventure $* did not say $text"
+}
+
+install() {
     echo "== Installing $1"
-    "$python" -m venv --clear "$scratch/environment"
-    "$scratch/environment/bin/pip" install --quiet "$1"
-    adventure=$scratch/environment/bin/adventure
+    "$python" -m venv --clear "$environment"
+    "$environment/bin/pip" install --quiet "$1"
     cd "$(mktemp -d "$scratch/work.XXXXXX")"
-    "$adventure" init .
-
-    test_file=fixtures/demo/test.jsonl
-    train="train training_configs/demo.jsonnet -s run"
-    for command in "$train" "augment $test_file"; do
-        # shellcheck disable=SC2086
-        "$adventure" $command 2>&1 | grep 'Run `adventure setup`'
+    site=$("$environment/bin/python" -c 'import sysconfig; print(sysconfig.get_path("purelib"))')
+    git -C "$repository" ls-tree -r --name-only HEAD adventure_allennlp | while read -r file; do
+        test -f "$site/$file" || fail "$file is not in the package"
     done
+    "$adventure" init .
+}
 
-    "$adventure" setup
-    # shellcheck disable=SC2086
-    "$adventure" $train -o '{train_data_path: "fixtures/demo/dev.jsonl"}' # Small, to save time.
-    "$adventure" predict run/model.tar.gz $test_file --silent --output-file predictions.jsonl
-    test "$(grep -c '"probs"' predictions.jsonl)" -eq "$(wc -l < $test_file)"
+check_light() {
+    ! has torch || fail "pip install brought torch"
+    advises 'adventure setup --light' augment $test_file
+    "$adventure" setup --light
+    megabytes=$(du -sm "$environment" | cut -f 1)
+    echo "== The light install takes $megabytes MB"
+    test "$megabytes" -lt 950 || fail "that is 1 GB or more"
     "$adventure" augment $test_file -o generated.jsonl
     grep -q '"rule"' generated.jsonl
+    "$adventure" explain $test_file -o explained.jsonl
+    grep -q '"label": "entailment"' explained.jsonl
+    "$environment/bin/python" -c 'import adventure_allennlp.api'
+    advises 'Run `adventure setup`' train training_configs/demo.jsonnet -s run
+    advises '[hf]' predict some/model $test_file
+}
+
+check_hf() {
+    "$environment/bin/pip" install --quiet "$1[hf]"
+    echo "== Scoring on transformers $(version transformers)"
+    "$environment/bin/python" "$repository/scripts/tiny_classifier.py" tiny
+    for backend in torch onnx; do
+        XDG_CACHE_HOME=$scratch HF_HOME=$scratch/hf \
+            "$adventure" predict tiny $test_file --backend $backend > predictions.jsonl
+        test "$(grep -c '"probs"' predictions.jsonl)" -eq "$(wc -l < $test_file)"
+    done
+    ! has allennlp || fail "the hf extra brought AllenNLP"
+}
+
+check_full() {
+    torch=$(version torch 2> /dev/null)
+    "$adventure" setup
+    test "${torch:-$(version torch)}" = "$(version torch)" || fail "setup replaced torch $torch"
+    "$adventure" train training_configs/demo.jsonnet -s run \
+        -o '{train_data_path: "fixtures/demo/dev.jsonl"}' # Small, to save time.
+    "$adventure" predict run/model.tar.gz $test_file --silent --output-file scored.jsonl
+    test "$(grep -c '"probs"' scored.jsonl)" -eq "$(wc -l < $test_file)"
+    "$environment/bin/allennlp" evaluate "$repository/fixtures/archives/0.1.0-robust.tar.gz" \
+        $test_file --output-file metrics.json
+    grep -q accuracy metrics.json
     "$adventure" report run/model.tar.gz --data demo=$test_file --probe 10 -o report.html
     grep -q '</html>' report.html
-    echo "== Passed: $1"
+    echo "== Passed, in $(du -sm "$environment" | cut -f 1) MB"
 }
 
 [ $# -gt 0 ] || set -- wheel git
@@ -45,9 +89,15 @@ for route in "$@"; do
         git clone --quiet "$repository" "$scratch/source"
         "$python" -m pip wheel --quiet --no-deps --wheel-dir "$scratch/dist" "$scratch/source"
         rm -rf "$scratch/source"
-        check "$scratch"/dist/*.whl
+        install "$scratch"/dist/*.whl
+        check_light
+        check_hf "$scratch"/dist/*.whl
         ;;
-    git) check "git+file://$repository" ;;
+    git)
+        install "git+file://$repository@$(git -C "$repository" rev-parse HEAD)"
+        check_light
+        ;;
     *) echo "usage: $0 [wheel] [git]" >&2 && exit 2 ;;
     esac
+    check_full
 done

@@ -15,10 +15,13 @@ import warnings
 from collections.abc import Sequence
 from importlib import import_module, metadata
 
+from adventure_allennlp.commands._start_up import start_quickly
 from adventure_allennlp.errors import InputError
 from adventure_allennlp.files import full_disk
 
 GATE_FAILED = 3
+
+_NEED_NO_MODEL = ("augment", "explain", "rules")
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -32,6 +35,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     argv = sys.argv[1:] if argv is None else list(argv)
     try:
         args = _parse(argv)
+        if argv[0] in _NEED_NO_MODEL:
+            start_quickly(hide_torch=not getattr(args, "include_package", None))
         status = args.run(args)
         sys.stdout.flush()
     except KeyboardInterrupt:

@@ -13,7 +13,7 @@ from more_itertools import ilen
 from spacy.lang.en.stop_words import STOP_WORDS
 from wordfreq import zipf_frequency
 
-from adventure_allennlp.knowledge import everyday
+from adventure_allennlp.knowledge import _lazy_lemminflect, everyday  # noqa: F401
 from adventure_allennlp.knowledge.english import word_class
 from adventure_allennlp.knowledge.relation import Relation
 from adventure_allennlp.knowledge.wordnet import (

@@ -1,6 +1,7 @@
 """What each part of the install holds, and what a command says when its part is missing."""
 
 import ast
+import json
 import re
 import subprocess
 import sys
@@ -18,11 +19,9 @@ ROOT = Path(__file__).parents[2]
 PAIRS = str(ROOT / "fixtures/demo/test.jsonl")
 LIGHT = """
 import sys
-class Absent:
-    def find_spec(name, *_):
-        if name in {!r}:
-            raise ModuleNotFoundError(name=name)
-sys.meta_path.insert(0, Absent)
+from importlib.machinery import PathFinder
+stock = PathFinder.find_spec
+PathFinder.find_spec = lambda name, *rest: None if name in {!r} else stock(name, *rest)
 from adventure_allennlp.commands import main
 sys.exit(main())
 """
@@ -44,8 +43,8 @@ def imported():
                 yield node.module.partition(".")[0]
 
 
-def light(*arguments, also_absent=(), cwd=None):
-    code = LIGHT.format({*HF_MODULES, *FULL_MODULES, "pandas", *also_absent})
+def light(*arguments, cwd=None):
+    code = LIGHT.format({*HF_MODULES, *FULL_MODULES, "pandas"})
     command = [sys.executable, "-c", code, *map(str, arguments)]
     return subprocess.run(command, capture_output=True, text=True, cwd=cwd)
 
@@ -66,11 +65,24 @@ def test_every_declared_package_is_pinned():
     assert declared() | declared("full") | declared("dev") <= set(map(canonicalize_name, pins))
 
 
-def test_augment_needs_neither_torch_nor_nltk_nor_scipy(tmp_path):
-    (tmp_path / "in.txt").write_text("A man is playing a guitar.\n")
-    slow = ("nltk", "scipy", "sklearn", "pyarrow", "openpyxl")
-    result = light("augment", tmp_path / "in.txt", "--sentences", "--all", also_absent=slow)
-    assert "A man is not playing a guitar." in result.stdout, result.stderr
+@pytest.mark.parametrize(
+    ("command", "output"), [("augment", "not playing a guitar"), ("explain", '"entailment"')]
+)
+def test_a_light_command_imports_nothing_heavy_even_where_it_is_installed(command, output):
+    code = """
+import sys
+from adventure_allennlp.commands import main
+status = main()
+heavy = {"allennlp", "nltk", "pandas", "pyarrow", "scipy", "sklearn", "torch", "transformers"}
+sys.exit(status or heavy & set(sys.modules) or 0)
+"""
+    pair = json.dumps(
+        {"premise": "A man is playing a guitar.", "hypothesis": "A person is playing a guitar."}
+    )
+    options = ["--all"] if command == "augment" else []
+    arguments = [sys.executable, "-c", code, command, "-", *options]
+    result = subprocess.run(arguments, input=pair, capture_output=True, text=True)
+    assert result.returncode == 0 and output in result.stdout, result.stderr
 
 
 @pytest.mark.parametrize(
@@ -78,7 +90,7 @@ def test_augment_needs_neither_torch_nor_nltk_nor_scipy(tmp_path):
     [
         (["train", "config.jsonnet", "-s", "run"], "Run `adventure setup`."),
         (["experiment", "grid.jsonnet", "-s", "runs"], "Run `adventure setup`."),
-        (["predict", ROOT / "fixtures/archives", PAIRS], "`adventure setup`"),
+        (["predict", ROOT / "fixtures/archives/0.1.0-paper.tar.gz", PAIRS], "`adventure setup`"),
         (["evaluate", "some/model", PAIRS], "install 'adventure-allennlp[hf]'`"),
     ],
 )
@@ -93,8 +105,8 @@ def test_allennlp_is_imported_without_torchvision():
 import importlib.util, sys
 stock = importlib.util.find_spec
 importlib.util.find_spec = lambda name, *rest: None if name == "torchvision" else stock(name, *rest)
-import adventure_allennlp.plugin
-assert "allennlp.modules.vision.region_detector" in sys.modules
+import adventure_allennlp.plugin, allennlp.modules.vision
+assert "allennlp.data.image_loader" in sys.modules
 assert not [name for name in sys.modules if name.startswith("torchvision")]
 """
     subprocess.run([sys.executable, "-c", code], check=True)

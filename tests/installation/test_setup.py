@@ -12,6 +12,7 @@ from types import SimpleNamespace
 
 import nltk
 import pytest
+import spacy  # noqa: F401 (It runs commands as it is imported, which would be taken for ours.)
 
 from adventure_allennlp.errors import InputError
 from adventure_allennlp.installation import install_missing, language_data, packages
