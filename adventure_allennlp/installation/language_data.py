@@ -10,7 +10,7 @@ import sys
 import tarfile
 from collections.abc import Iterable
 from http.client import HTTPException
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import IO
 from urllib.request import urlopen
@@ -107,7 +107,8 @@ def _data_from_conda_forge() -> None:
                 stream = _Checked(response, package["size"])
                 with stream.bar:
                     _unpack_ours(stream, Path(scratch))
-                    stream.read()
+                    while stream.read(1 << 20):  # For the checksum.
+                        pass
         except (OSError, HTTPException, EOFError, tarfile.TarError) as error:
             raise InputError(
                 f"{package['url']} could not be unpacked ({error}). Run `adventure setup` again."
@@ -120,14 +121,21 @@ def _data_from_conda_forge() -> None:
 
 
 def _unpack_ours(stream: "_Checked", folder: Path) -> None:
-    wanted = tuple(f"lib/nltk_data/{name}/" for name in _NLTK_DATA)
+    """The package opens with a list of its files, so we can stop at the last of ours."""
+    ours = tuple(f"lib/nltk_data/{name}/" for name in _NLTK_DATA)
+    wanted: set[str] = set()
     with bz2.open(stream) as plain, tarfile.open(fileobj=plain, mode="r|") as archive:
         for member in archive:
-            parts = PurePosixPath(member.name).parts
-            if member.isfile() and member.name.startswith(wanted) and ".." not in parts:
-                target = folder.joinpath(*parts)
-                target.parent.mkdir(parents=True, exist_ok=True)
-                target.write_bytes(archive.extractfile(member).read())  # type: ignore[union-attr]
+            if member.name == "info/files" and (file := archive.extractfile(member)):
+                names = file.read().decode().splitlines()
+                wanted = {name for name in names if name.startswith(ours) and ".." not in name}
+            elif member.name in wanted and (file := archive.extractfile(member)):
+                (folder / member.name).parent.mkdir(parents=True, exist_ok=True)
+                (folder / member.name).write_bytes(file.read())
+                wanted.remove(member.name)
+                if not wanted:
+                    return
+    raise tarfile.TarError("it lacks some of WordNet or punkt")
 
 
 class _Checked(io.RawIOBase):
@@ -139,7 +147,7 @@ class _Checked(io.RawIOBase):
         self.bar = progress_bar(unit="bytes", total=size)
 
     def read(self, size: int = -1) -> bytes:
-        data = self._source.read(None if size < 0 else size)  # type: ignore[arg-type]
+        data = self._source.read(size)
         self.digest.update(data)
         self.bar.update(len(data))
         return data

@@ -68,7 +68,9 @@ def test_every_declared_package_is_pinned():
 @pytest.mark.parametrize(
     ("command", "output"), [("augment", "not playing a guitar"), ("explain", '"entailment"')]
 )
-def test_a_light_command_imports_nothing_heavy_even_where_it_is_installed(command, output):
+def test_a_light_command_imports_nothing_heavy_even_where_it_is_installed(
+    tmp_path, command, output
+):
     code = """
 import sys
 from adventure_allennlp.commands import main
@@ -79,9 +81,10 @@ sys.exit(status or heavy & set(sys.modules) or 0)
     pair = json.dumps(
         {"premise": "A man is playing a guitar.", "hypothesis": "A person is playing a guitar."}
     )
+    (tmp_path / "pair.jsonl").write_text(pair)
     options = ["--all"] if command == "augment" else []
-    arguments = [sys.executable, "-c", code, command, "-", *options]
-    result = subprocess.run(arguments, input=pair, capture_output=True, text=True)
+    arguments = [sys.executable, "-c", code, command, tmp_path / "pair.jsonl", *options]
+    result = subprocess.run(arguments, capture_output=True, text=True)
     assert result.returncode == 0 and output in result.stdout, result.stderr
 
 

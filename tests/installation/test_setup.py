@@ -61,9 +61,13 @@ def env(tmp_path, monkeypatch):
 
 
 def conda_package(path):
+    folders = ("corpora/wordnet", "corpora/wordnet31", "tokenizers/punkt", "corpora/brown")
+    files = {f"lib/nltk_data/{folder}/file": b"" for folder in folders}
     with tarfile.open(path, "w:bz2") as archive:
-        for name in ("corpora/wordnet", "corpora/wordnet31", "corpora/brown", "tokenizers/punkt"):
-            archive.addfile(tarfile.TarInfo(f"lib/nltk_data/{name}/file"), io.BytesIO())
+        for name, content in {"info/files": "\n".join(files).encode(), **files}.items():
+            member = tarfile.TarInfo(name)
+            member.size = len(content)
+            archive.addfile(member, io.BytesIO(content))
     content = path.read_bytes()
     sha256 = hashlib.sha256(content).hexdigest()
     return {"url": path.as_uri(), "size": len(content), "sha256": sha256}
