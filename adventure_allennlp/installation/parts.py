@@ -5,7 +5,7 @@ import shlex
 from adventure_allennlp.installation.packages import DISTRIBUTION, installer
 
 # The modules that our code imports from each of setup.cfg's extras.
-HF_MODULES = {"huggingface_hub", "onnx", "onnxruntime", "torch", "transformers"}
+HF_MODULES = {"huggingface_hub", "onnx", "onnxruntime", "safetensors", "torch", "transformers"}
 FULL_MODULES = {"_jsonnet", "allennlp", "allennlp_models", "matplotlib"}
 
 _TAKE_ANY_MODEL = {"attack", "audit", "evaluate", "predict", "report"}
