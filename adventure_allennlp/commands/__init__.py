@@ -14,6 +14,7 @@ import tempfile
 import warnings
 from collections.abc import Sequence
 from importlib import import_module, metadata
+from importlib.util import find_spec
 
 from adventure_allennlp.commands._start_up import start_quickly
 from adventure_allennlp.errors import InputError
@@ -22,6 +23,8 @@ from adventure_allennlp.files import full_disk
 GATE_FAILED = 3
 
 _NEED_NO_MODEL = ("augment", "explain", "rules")
+# These use AllenNLP in another process, and so would miss it only after other work.
+_TRAIN_APART = ("experiment", "harden")
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -37,6 +40,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         args = _parse(argv)
         if argv[0] in _NEED_NO_MODEL:
             start_quickly(hide_torch=not getattr(args, "include_package", None))
+        elif argv[0] in _TRAIN_APART and not find_spec("allennlp"):
+            raise ModuleNotFoundError(name="allennlp")
         status = args.run(args)
         sys.stdout.flush()
     except KeyboardInterrupt:

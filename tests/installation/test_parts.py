@@ -43,8 +43,8 @@ def imported():
                 yield node.module.partition(".")[0]
 
 
-def light(*arguments, cwd=None):
-    code = LIGHT.format({*HF_MODULES, *FULL_MODULES, "pandas"})
+def light(*arguments, cwd=None, absent=(*HF_MODULES, *FULL_MODULES, "pandas")):
+    code = LIGHT.format(absent)
     command = [sys.executable, "-c", code, *map(str, arguments)]
     return subprocess.run(command, capture_output=True, text=True, cwd=cwd)
 
@@ -101,6 +101,11 @@ def test_a_command_whose_part_is_missing_says_what_to_install(tmp_path, argument
     result = light(*arguments, cwd=tmp_path)
     assert result.returncode == 1
     assert advice in result.stderr and result.stderr.count("\n") == 1
+
+
+def test_a_command_that_trains_in_another_process_misses_allennlp_at_once(tmp_path):
+    result = light("experiment", "absent.jsonnet", "-s", "runs", cwd=tmp_path, absent=["allennlp"])
+    assert result.stderr == "adventure: error: AllenNLP is not installed. Run `adventure setup`.\n"
 
 
 def test_allennlp_is_imported_without_torchvision():
