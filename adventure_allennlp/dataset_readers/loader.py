@@ -13,7 +13,7 @@ from allennlp.nn.util import move_to_device
 from adventure_allennlp.dataset_readers.batching import collate
 from adventure_allennlp.dataset_readers.nli import NliReader, PairInstance
 from adventure_allennlp.errors import InputError
-from adventure_allennlp.pairs import Pair
+from adventure_allennlp.pairs import Label, Pair
 
 
 @dataclass(frozen=True)
@@ -76,6 +76,10 @@ class AugmentingLoader(DataLoader):
         self.reader.augmenter.prepare(self._pairs)
         return sample
 
+    def labels_to_generate(self, pairs: list[Pair]) -> frozenset[Label]:
+        """Takes what `start_training` returned."""
+        return frozenset(pair.label for pair in pairs if pair.label)
+
     def __len__(self) -> int:
         return self._batches
 
@@ -93,7 +97,7 @@ class AugmentingLoader(DataLoader):
     def index_with(self, vocab: Vocabulary) -> None:
         known = vocab.get_token_to_index_vocabulary("labels")
         for pair in self._pairs:
-            if pair.label not in known:
+            if pair.label and pair.label not in known:
                 raise InputError(
                     f"{self._path}, line {pair.line}: the label is {pair.label}, but the model's "
                     f"training pairs have only {' and '.join(sorted(known))}. Train on pairs of "
@@ -108,9 +112,13 @@ class AugmentingLoader(DataLoader):
     def _instances(self) -> list[PairInstance]:
         return self.reader.to_instances(self._pairs)
 
-    def _training_epoch(self, schedule: Schedule, epoch: int) -> Iterator[TensorDict]:
+    def _order(self, schedule: Schedule, epoch: int) -> list[int]:
         order = list(range(len(self._pairs)))
         random.Random(f"{schedule.seed} {schedule.worker} {epoch}").shuffle(order)
+        return order
+
+    def _training_epoch(self, schedule: Schedule, epoch: int) -> Iterator[TensorDict]:
+        order = self._order(schedule, epoch)
         for number in range(self._batches):
             if (epoch, number) < schedule.resume_at:
                 yield {}  # The trainer counts the batches that it replays, and looks at none.

@@ -178,7 +178,7 @@ class AdventureCallback(TrainerCallback):
 
     def _build_adversary(self, trainer: GradientDescentTrainer) -> Adversary:
         augmenter, device = trainer.data_loader.reader.augmenter, trainer.cuda_device
-        labels = frozenset(pair.label for pair in self._pairs if pair.label)
+        labels = trainer.data_loader.labels_to_generate(self._pairs)
         generators = {}
         if self._generator_options:
             vocabulary = GeneratorVocabulary(self._pairs, self._pretrained_file)
