@@ -4,5 +4,6 @@ from adventure_allennlp.classifiers import load_classifier
 from adventure_allennlp.evaluation.explanations import explain
 from adventure_allennlp.evaluation.report.attacking import AttackStopped, attack
 from adventure_allennlp.evaluation.report.reporting import report
+from adventure_allennlp.hardening.hardening import harden
 
-__all__ = ["AttackStopped", "attack", "explain", "load_classifier", "report"]
+__all__ = ["AttackStopped", "attack", "explain", "harden", "load_classifier", "report"]

@@ -1,0 +1,1 @@
+"""`adventure harden`: the front over `training_configs/harden.jsonnet`."""
