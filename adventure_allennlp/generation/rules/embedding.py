@@ -109,7 +109,8 @@ def _embedded(sentence: Sentence, found: Statement) -> Iterator[Edit]:
         if denied and fact.relation is Relation.EQUIVALENT:
             continue  # To a reader, "did not manage to" adds that one tried.
         # And "was able to pay" says that one paid.
-        hints = fact.relation is Relation.INDEPENDENT and "not" in frame  # "had not planned to"
+        # "Had not planned to" hints that one did, and "did not fail to" reads badly in a chain.
+        hints = fact.relation is not Relation.EXCLUSIVE and "not" in frame
         yield from forwards(edits) if hints or fact.relation is Relation.ENTAILED else edits
 
 

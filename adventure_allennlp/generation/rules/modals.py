@@ -206,7 +206,7 @@ def _other_modals(sentence: Sentence, modal: _Modal, sense: str) -> Iterator[Edi
             and not later.isdisjoint(NEGATIVE_POLARITY)
         ):
             continue
-        if not options:
+        if not options or ((old, new) == ("may", "must") and not _can_be_needed(modal, sense)):
             continue
         if relation is Relation.NEGATED:  # Only "not" stands for a sentence's negation.
             relation = Relation.EXCLUSIVE
@@ -217,6 +217,15 @@ def _other_modals(sentence: Sentence, modal: _Modal, sense: str) -> Iterator[Edi
         # Nor need whoever must do a thing have agreed to.
         agreed = modal.word is modal.clause and relation is Relation.EQUIVALENT
         yield from forwards(edits) if agreed or relation is Relation.ENTAILING else edits
+
+
+def _can_be_needed(modal: _Modal, sense: str) -> bool:
+    """Not "the damage must get worse", nor "it must be found nearby"."""
+    verb = modal.verb
+    if sense == "potential":
+        return verb.child("auxpass") is not None and verb.lemma in ACTIONS
+    stressed = any(c.pos == "r" and c.i == modal.word.i - 1 for c in verb.children)
+    return sense != "chance" or not stressed
 
 
 def _can_be_banned(modal: _Modal) -> bool:
@@ -297,7 +306,8 @@ def _judged(sentence: Sentence) -> Iterator[Edit]:
             continue
         old = sentence.phrase(finite, verb)
         above = sentence.shared(Contexts).in_clause(verb, finite.i)
-        for words in _JUDGEMENTS["undone" if denied else "done"]:
+        for template in _JUDGEMENTS["undone" if denied else "done"]:
+            words = filled(template, found.subject, past=True)
             text = f"{words} {inflect(verb.lemma, 'VBN') if words.endswith('have') else verb.lemma}"
             if relation := relation_to_clause((MODALS["should"],)):
                 fact = Fact(old, text, relation, f"'{old}' does not say what was right or needed")

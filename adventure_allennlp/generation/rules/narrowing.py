@@ -29,7 +29,7 @@ class Narrowing(NamedTuple):
     head: Word
     change: Change
     fact: Fact
-    # "Did not go twice" hints that one went once.
+    # "Did not go twice" hints that one went once, and "did not go last year" that one did not go.
     hints: bool = False
 
     def edits(self, contexts: Contexts, both: Change | None = None) -> Iterator[Edit]:
@@ -74,5 +74,4 @@ def _occasions(sentence: Sentence) -> Iterator[Narrowing]:
     again = [] if verb.lemma in _ONCE_ONLY else _OCCASIONS
     for phrase in (*some(dates, 1, sentence), *some(again, 1, sentence)):
         change = rest[-1].start, rest[-1].end, f"{rest[-1].text} {phrase}"
-        fact = modifier_fact(phrase, verb.lower, added=True)
-        yield Narrowing(verb, change, fact, hints=phrase in again)
+        yield Narrowing(verb, change, modifier_fact(phrase, verb.lower, added=True), hints=True)

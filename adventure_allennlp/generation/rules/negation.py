@@ -29,6 +29,7 @@ from adventure_allennlp.logic.facts import modifier_fact, negation_fact
 _VAGUE = word_class("negation.vague")
 _DEGREES = word_class("adverbs.degrees")
 _NEED_NEGATION = prose.words("need_negation")
+_OF_EVENTS = prose.words("of_events")
 _STRESSING = prose.words("stressing")
 _EITHER_OR = word_class("adjectives.either_or")
 _LONGEST_DENIED = 25
@@ -281,7 +282,11 @@ def _modified(sentence: Sentence, denied: _Denial) -> Iterator[Edit]:
             yield from narrowing.edits(denied.contexts, both)
     for edit in dropped_phrases(sentence, denied.contexts):
         # An aside stays outside the denial, and reads badly after it.
-        if edit.relation is Relation.ENTAILING and "," not in sentence.text[both[1] :]:
+        if edit.relation is not Relation.ENTAILING or "," in sentence.text[both[1] :]:
+            continue
+        # To a reader, who did not go on Monday, or in Rome, did not go.
+        gone = sentence.text[edit.start : edit.end].split()
+        if len(gone) == 1 or gone[0] in _OF_EVENTS:
             yield edit._replace(context=both)
 
 

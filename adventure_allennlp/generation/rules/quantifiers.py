@@ -141,6 +141,8 @@ def _bare_subject(sentence: Sentence, found: Statement) -> Iterator[Edit]:
     ):
         return
     word = phrase.first
+    if sentence.before(word) == "or":
+        return  # "main or branching paths"
     for new in ("some", "no"):
         change = word.start, word.end, f"{new} {sentence.phrase(word)}"
         edits = _changed(change, sentence.phrase(word), "most", new, contexts.around(noun))
@@ -200,6 +202,7 @@ def _added(sentence: Sentence, found: Statement) -> Iterator[Edit]:
     if (
         target
         and target.tag != "PRP"
+        and not target.child("poss")
         and not verb.child("conj")
         and verb.lemma in PASSIVE_VERBS | _HOLDING
     ):
@@ -305,6 +308,6 @@ def _dropped(sentence: Sentence) -> Iterator[Edit]:
             fact = Fact(word.lower, "", Relation.ENTAILED, _ONLY_REASON)
             change = word.start, following.end, following.text
             edits = derived(change, fact, sentence.shared(Contexts).around(verb))
-            # "And for no other purpose" says it again.
+            # "And for no other purpose" says it again, and "rarely" is "only rarely".
             repeated = any(each.lower in NEGATORS for each in verb.subtree())
-            yield from forwards(edits) if repeated else edits
+            yield from forwards(edits) if repeated or following.pos == "r" else edits

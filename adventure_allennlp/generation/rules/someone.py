@@ -129,8 +129,8 @@ def _quantified(
     # That Jo paid leaves open whether everyone did, and so whether not everyone did.
     relation = Relation.INDEPENDENT if whole.relation is Relation.COVER else whole.relation
     change = merged(sentence.text, phrase.becomes(new), *undenied)
-    # A reader may take "he" for that someone, or leave a name out of "everyone".
-    named = new == "someone" and found.subject.tag != "PRP"
+    # A reader may take "he" or "the man" for that someone, or leave a name out of "everyone".
+    named = new == "someone" and found.subject.tag == "NNP"
     yield Edit(
         *change, relation, steps=whole.steps, reversible=named or relation is Relation.EXCLUSIVE
     )

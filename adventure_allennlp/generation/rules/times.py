@@ -15,7 +15,7 @@ from adventure_allennlp.generation.rules.phrases import (
     statements,
 )
 from adventure_allennlp.generation.rules.rule import Rule
-from adventure_allennlp.knowledge import constructions, senses
+from adventure_allennlp.knowledge import constructions, prose, senses
 from adventure_allennlp.knowledge.operators import ADVERBS
 from adventure_allennlp.knowledge.relation import Relation
 from adventure_allennlp.language.grammar import inflect
@@ -35,6 +35,7 @@ _ONCE_ONLY = constructions.words("timing.once_only")
 _CHANGING = [kind.replace(" ", "_") for kind in constructions.series("timing.changing")]
 _FILLERS = constructions.words("timing.fillers")
 _OTHER_TIMES = constructions.words("timing.other_times")
+_TIMES = prose.words("times")
 _LONGEST = 45
 
 
@@ -63,7 +64,9 @@ def _is_untimed(sentence: Sentence, found: Statement) -> bool:
         return False
     if any(w.lower in NEGATORS and (w.i, w.dep) != (finite.i + 1, "neg") for w in near):
         return False
-    if verb.lemma in QUOTING or sentence.after(verb) == "yet":
+    if verb.lemma in QUOTING or sentence.after(verb) == "yet" or found.subject.tag == "WP":
+        return False
+    if sentence.after(finite) in ("all", "both", "have") and finite is not verb:
         return False
     clause = verb.child("ccomp")
     if clause and (clause.i < verb.i or found.subject.lower in ("i", "you", "it")):
@@ -132,10 +135,15 @@ def _suits(sentence: Sentence, found: Statement, adverb: str, *, perfect: bool) 
         return not (found.is_denied or names or placed) and _may_have_changed(found)
     if adverb == "no longer" and verb.child("attr") and not _may_have_changed(found):
         return False  # A definition.
+    if adverb == "no longer" and found.finite.tag == "VBD":
+        return False  # It may tell of a later moment.
+    if adverb == "never" and any(word.tag in ("JJR", "RBR") for word in verb.subtree()):
+        return False  # "Has never been better" says that it is good.
+    dated = any(each.kind is Kind.DATE for each, _ in sentence.shared(quantities))
     if adverb == "always":
         spoilt = found.is_denied and not NEGATIVE_POLARITY.isdisjoint(sentence.vocabulary)
-        return not spoilt and (found.is_denied or _may_have_changed(found))
-    dated = any(each.kind is Kind.DATE for each, _ in sentence.shared(quantities))
+        placed = found.finite.tag == "VBD" and (dated or not _TIMES.isdisjoint(sentence.vocabulary))
+        return not (spoilt or placed) and (found.is_denied or _may_have_changed(found))
     return not dated and not (adverb == "never" and verb.child("xcomp") and verb.tag == "VBG")
 
 
