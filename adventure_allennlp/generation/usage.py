@@ -89,7 +89,8 @@ class Usage:
         return [adjective for adjective in found if not self.is_term(adjective, noun)]
 
     def is_term(self, adjective: str, noun: str) -> bool:
-        uses = sum(self._adjectives.get((noun, of), {}).get(adjective, 0) for of in (False, True))
+        places = [key for of in (False, True) if (key := (noun, of)) in self._adjectives]
+        uses = sum(self._adjectives[key].get(adjective, 0) for key in places)
         return uses >= _TERM_USES and uses > _TERM_SHARE * self.words[noun]
 
     def predicates(self, subject: str) -> list[str]:

@@ -238,8 +238,6 @@ def _done(sentence: Sentence, modal: _Modal) -> Iterator[Edit]:
     verb, above = modal.verb, _above(sentence, modal)
     if verb.lemma in _LASTING or not all(each.is_upward for each in above):
         return
-    if verb.lemma in STATES and not is_agent(modal.subject):
-        return  # What a term shall include, it does include.
     conditions = (c for c in modal.clause.children if c.dep == "advcl" and c.finite.tag in FINITE)
     if any(conditions) or modal.clause.dep not in ("ROOT", "conj", "ccomp"):
         return
@@ -261,7 +259,9 @@ def _done(sentence: Sentence, modal: _Modal) -> Iterator[Edit]:
         written = sentence.phrase(modal.word, modal.last)
         fact = Fact(written, text, relation, f"'{written}' does not say what has been done")
         done = [(each.start, each.end, inflect(each.lower, "VBN")) for each in verbs]
-        yield from rewritten(sentence, fact, above, (modal.word.start, modal.last.end, text), *done)
+        edits = rewritten(sentence, fact, above, (modal.word.start, modal.last.end, text), *done)
+        # To a reader, what a term has never included it shall not include.
+        yield from forwards(edits) if verb.lemma in STATES else edits
 
 
 def _potential(sentence: Sentence) -> Iterator[Edit]:

@@ -284,6 +284,8 @@ def _among_others(
     is_being = is_agent(subject.noun) or senses.is_animate(subject.noun.lemma)
     if not (is_being or is_visible(subject.noun)) or subject.noun.child("conj"):
         return None
+    if found.finite.tag == ("VBZ" if subject.plural else "VBP"):
+        return None
     if subject.noun.tag == "NNP" and found.finite.tag != "VBD":
         return None  # It may name a person or a thing.
     be = agreeing("be", subject.noun, past=found.finite.tag == "VBD")

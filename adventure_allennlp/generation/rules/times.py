@@ -36,6 +36,7 @@ _CHANGING = [kind.replace(" ", "_") for kind in constructions.series("timing.cha
 _FILLERS = constructions.words("timing.fillers")
 _OTHER_TIMES = constructions.words("timing.other_times")
 _TIMES = prose.words("times")
+_PERFORMING = constructions.words("verbs.performing")
 _LONGEST = 45
 
 
@@ -47,10 +48,11 @@ class Time(Rule):
     example = "The museum is free."
 
     def edits(self, sentence: Sentence) -> Iterator[Edit]:
-        if len(sentence.words) > _LONGEST:
-            return
         for found in sentence.shared(statements)[:2]:
             if is_provision(sentence, found):
+                if found.verb.lemma in _PERFORMING or found.finite.tag == "MD":
+                    continue
+            elif len(sentence.words) > _LONGEST:
                 continue
             if _is_untimed(sentence, found) and (form := _form(found)):
                 yield from _timed(sentence, found, form)
