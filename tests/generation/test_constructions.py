@@ -232,6 +232,11 @@ def test_a_modifier_is_added_to_prose_under_a_denial():
     assert labels == {(True, E), (False, N)}
 
 
+@pytest.mark.parametrize("text", ["we go because we have to", "yes he did", "what a man he is"])
+def test_a_sentence_may_end_on_its_verb(text):
+    assert all(pair.hypothesis for pair in Augmenter()(text))
+
+
 def test_amounts_said_respectively_are_not_reordered():
     found = labelled("reorder", "Ed and Jo got 18 days and 21 days, respectively.")
     assert E not in found.values()

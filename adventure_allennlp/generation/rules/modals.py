@@ -71,6 +71,8 @@ def _modal(sentence: Sentence, word: Word) -> _Modal | None:
         return None
     following = sentence.words[word.i + 1]
     last = following if following.full == "not" else word
+    if last is sentence.words[-1]:
+        return None
     if not sentence.stands_alone(word, last) or sentence.after(last) in ("and", "or", "not"):
         return None
     if sentence.after(last) == "," and sentence.after(sentence.words[last.i + 1]) in ("and", "nor"):
@@ -136,7 +138,7 @@ class Modal(Rule):
     example = "The Buyer must pay the Seller."
 
     def edits(self, sentence: Sentence) -> Iterator[Edit]:
-        for word in sentence.words:
+        for word in sentence.words[:-1]:
             modal = None
             if word.dep == "aux" and (word.tag == "MD" or word.lower == "need"):
                 modal = _modal(sentence, word)
@@ -144,7 +146,7 @@ class Modal(Rule):
                 modal = _undertaking(sentence, word)
             elif word.tag in ("VBZ", "VBP") and word.lemma in _NECESSITIES:
                 modal = _necessity(sentence, word)
-            if modal and _is_under_denial(modal):
+            if modal and (modal.last is sentence.words[-1] or _is_under_denial(modal)):
                 continue
             sense = modal and _sense(sentence, modal)
             if modal and sense and modal.name in _READINGS[sense]:
@@ -293,7 +295,7 @@ def _judged(sentence: Sentence) -> Iterator[Edit]:
     """That a thing was done, or was not, does not say whether it had to be."""
     for found in sentence.shared(statements)[:1]:
         verb, finite = found.verb, found.finite
-        denied = finite.lower == "did" and sentence.words[finite.i + 1].full == "not"
+        denied = finite.lower == "did" and sentence.after(finite) in ("not", "n't")
         if finite.tag != "VBD" or verb.i - finite.i != 2 * denied or found.is_denied != denied:
             continue
         if not (is_deed(found) and is_asserted(sentence, verb)) or verb.child("conj"):

@@ -267,6 +267,8 @@ def _among_others(
 ) -> Change | None:
     verb, last = found.verb, subject.last
     if role := verb.child("attr"):
+        if role.i < verb.i:
+            return None
         article = sentence.words[verb.i + 1]
         counted = article.lower in ("a", "an") and article.head is role and verb is found.finite
         if not counted or role.lemma in LIGHT_NOUNS or senses.is_a(role.lemma, "group.n.01"):
