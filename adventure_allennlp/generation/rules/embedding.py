@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from adventure_allennlp.generation.context import some
 from adventure_allennlp.generation.edits import Edit
+from adventure_allennlp.generation.rules.negate import NEGATORS
 from adventure_allennlp.generation.rules.negation import denial
 from adventure_allennlp.generation.rules.phrases import (
     ACTIONS,
@@ -85,7 +86,7 @@ class Embed(Rule):
 
 def _embedded(sentence: Sentence, found: Statement) -> Iterator[Edit]:
     subject, verb, finite = found.subject, found.verb, found.finite
-    denied = finite.lower == "did" and sentence.words[finite.i + 1].full == "not"
+    denied = finite.lower == "did" and sentence.after(finite) in NEGATORS
     if verb.i - finite.i != (2 if denied else finite is not verb) or found.is_denied != denied:
         return
     past = denied or (finite is verb and verb.tag == "VBD")

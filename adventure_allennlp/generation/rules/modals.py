@@ -67,7 +67,7 @@ def _modal(sentence: Sentence, word: Word) -> _Modal | None:
     subject = verb.child("nsubj", "nsubjpass")
     if subject is None and verb.dep == "conj":
         subject = verb.head.child("nsubj", "nsubjpass")
-    if subject is None or subject.i > word.i or subject.tag.startswith("W") or verb.i < word.i:
+    if subject is None or subject.i > word.i or subject.tag.startswith("W") or verb.i <= word.i:
         return None
     following = sentence.words[word.i + 1]
     last = following if following.full == "not" else word
