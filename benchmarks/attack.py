@@ -31,7 +31,7 @@ from more_itertools import map_reduce
 
 from adventure_allennlp import Augmenter, Label, Pair, read_pairs, write_pairs
 from adventure_allennlp.attack.answers import Examiner
-from adventure_allennlp.attack.policy import Option, Policy
+from adventure_allennlp.attack.policy import Policy, Uniform
 from adventure_allennlp.attack.search import Search
 from adventure_allennlp.classifiers import Classifier, load_classifier
 from adventure_allennlp.evaluation.report.attack_result import AttackResult
@@ -85,13 +85,6 @@ class Cached:
     def _get(self, key: str) -> tuple[str, float]:
         query = "SELECT probs, seconds FROM scores WHERE pair = ?"
         return self._store.execute(query, [key]).fetchone()
-
-
-class Uniform(Policy):
-    """Every candidate is as likely as any other."""
-
-    def draw(self, options: Sequence[Option], count: int, rng: random.Random) -> list[Option]:
-        return rng.sample(options, min(count, len(options)))
 
 
 def inputs(args: argparse.Namespace) -> list[Pair]:
@@ -161,7 +154,7 @@ def policy(args: argparse.Namespace) -> None:
         "uniform": lambda: {"policy": Uniform()},
         "uniform-single-edits": lambda: {"policy": Uniform(), "chains": False},
         "untrained": lambda: {"policy": Policy(learning_rate=0)},
-        "learned": dict,
+        "learned": lambda: {"policy": Policy()},
     }
     print("| Draw | (Input, rule) failures, by seed | Ratio | Inputs broken | Queries |")
     print("| --- | --- | ---: | ---: | ---: |")

@@ -52,7 +52,8 @@ def coverage(args):
 
 
 def draw(args):
-    rng = random.Random(args.seed)
+    # Files that share a seed must not share an order of labels, which a reader would notice.
+    rng = random.Random(f"{args.seed} {Path(args.file).parent.name}")
     if args.pairs:
         items = list(read_pairs(args.file))
         items = rng.sample(items, min(args.inputs, len(items)))

@@ -122,3 +122,16 @@ class Policy:
         self.squares = (1 - self._decay) * self.squares + gradient**2
         self.weights *= 1 - self._decay
         self.weights += self._learning_rate * gradient / np.sqrt(self.squares + 1)
+
+
+class Uniform(Policy):
+    """The simpler search, in which every candidate is as likely as any other."""
+
+    def draw(self, options: Sequence[Option], count: int, rng: random.Random) -> list[Option]:
+        return rng.sample(options, min(count, len(options)))
+
+
+def policy_named(name: str) -> Policy:
+    if name not in ("uniform", "learned"):
+        raise InputError(f"{name!r} is not a policy. Use uniform or learned.")
+    return Uniform() if name == "uniform" else Policy()

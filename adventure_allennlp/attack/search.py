@@ -12,7 +12,7 @@ from more_itertools import chunked
 
 from adventure_allennlp.attack.answers import Answer, Examiner
 from adventure_allennlp.attack.candidates import Candidate, Move, Proposer
-from adventure_allennlp.attack.policy import Option, Policy
+from adventure_allennlp.attack.policy import Option, Policy, Uniform
 from adventure_allennlp.attack.target import SHRINKING_COST, Target
 from adventure_allennlp.attack.vetoes import FIRM_PROBABILITY
 from adventure_allennlp.classifiers import Classifier
@@ -71,7 +71,7 @@ class Search:
         self.seed = seed
         self._rng = random.Random(f"attack {seed}")
         self._two_class = two_class
-        self._policy = policy or Policy()
+        self._policy = policy or Uniform()
         self._chains = chains
         negatives = [Label.NOT_ENTAILMENT] if two_class else [Label.NEUTRAL, Label.CONTRADICTION]
         self._proposer = Proposer(rules, [Label.ENTAILMENT, *negatives])

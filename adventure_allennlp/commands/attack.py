@@ -40,6 +40,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="N",
         help="the most queries for each input, the input itself among them (default: 50)",
     )
+    parser.add_argument(
+        "--policy",
+        choices=("uniform", "learned"),
+        default="uniform",
+        help="how to choose what to try; learned finds more on a small budget (default: uniform)",
+    )
     parser.add_argument("--rules", metavar="A,B", help="such as hypernym,negate (default: all)")
     parser.add_argument(
         "--lexicon",
@@ -76,6 +82,7 @@ def run(args: argparse.Namespace) -> None:
                 args.file,
                 sentences=args.sentences,
                 budget=args.budget,
+                policy=args.policy,
                 rules=args.rules,
                 lexicon=args.lexicon,
                 include_package=args.include_package,

@@ -100,6 +100,11 @@ class Augmenter:
         """Analyse the sentences once, and keep the result for every later `draw`."""
         self._prepared |= self._analyse(_items(pairs))
 
+    def analyses(self, pairs: PairSource) -> Mapping[str, Analysis]:
+        """Prepare these, and return all the analyses that are kept, by sentence."""
+        self.prepare(pairs)
+        return self._prepared
+
     def replacement_words(self, pairs: Iterable[Item]) -> set[str]:
         """Every word that `draw` can bring into these sentences, in mid-sentence case."""
         texts = sentences_of(_items(pairs))

@@ -129,12 +129,12 @@ class ContextualPolicy(TrainingPolicy):
 def _options_by_label(
     augmenter: Augmenter, originals: Sequence[Pair], labels: Collection[Label]
 ) -> Mapping[Label | None, list[Option]]:
-    augmenter.prepare(originals)
+    analyses = augmenter.analyses(originals)
     proposer = Proposer(augmenter.rules, labels, augmenter.mode)
     distinct = {
         candidate.texts: candidate
         for original in originals
-        for candidate in proposer.singles(original, augmenter._prepared)
+        for candidate in proposer.singles(original, analyses)
     }
     for original in originals:
         distinct.pop((original.premise, original.hypothesis), None)

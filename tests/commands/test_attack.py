@@ -142,3 +142,12 @@ def test_a_report_can_hold_an_attack(models, tmp_path, capsys):
     assert summary["n"] == 10 and summary["broken"]
     assert f"{summary['broken']} of {10 - summary['already_wrong']} inputs" in page.read_text()
     assert "Attack on m" in capsys.readouterr().out
+
+
+def test_the_policy_is_a_choice(models):
+    def tried(**options):
+        return api.attack(f"{models}:overlap", DEMO, budget=5, **options).summary["rules"]
+
+    assert tried() == tried(policy="uniform") != tried(policy="learned")
+    with pytest.raises(InputError, match="not a policy"):
+        tried(policy="best")

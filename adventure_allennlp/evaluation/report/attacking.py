@@ -47,6 +47,7 @@ def attack(
     *,
     sentences: bool = False,
     budget: int = 50,
+    policy: str = "uniform",
     rules: "Iterable[str | Rule] | str | None" = None,
     lexicon: StrPath | Sequence[StrPath] = (),
     include_package: Sequence[str] = (),
@@ -68,10 +69,12 @@ def attack(
     command's options. After Ctrl-C it returns what it has found, with `stopped` set.
     """
     # The rules take seconds to import, and `api` is imported for other work too.
+    from adventure_allennlp.attack.policy import policy_named
     from adventure_allennlp.attack.search import Search, check_limits
     from adventure_allennlp.generation.rules.packages import rules_in
 
     check_limits(budget, timeout)
+    chooser = policy_named(policy)
     path = os.path.expanduser(data) if isinstance(data, str | os.PathLike) else ""
     items: Sequence[Pair | str]
     if sentences or (isinstance(data, list | tuple) and data and isinstance(data[0], str)):
@@ -86,7 +89,13 @@ def attack(
     chosen = _rules(rules, lexicons, own)
     classifier = load_classifier(model, labels=labels, device=device, backend=backend)
     search = Search(
-        classifier, chosen, budget=budget, seed=seed, two_class=two_class, timeout=timeout
+        classifier,
+        chosen,
+        budget=budget,
+        seed=seed,
+        two_class=two_class,
+        timeout=timeout,
+        policy=chooser,
     )
     names = display_name(model), Path(path).name or "the data"
     inputs = [*local_files(model), *filter(None, [path]), *lexicons]
