@@ -21,6 +21,7 @@ from adventure_allennlp.installation.packages import install, is_installed, run,
 from adventure_allennlp.resources import NLTK_FOLDER
 
 _MODEL_VERSION = "3.8.0"
+_DATA_VERSION = "2022.05.27"
 _WORDNET = "corpora/wordnet"
 # allennlp-models tries to download punkt whenever it is imported without it.
 _NLTK_DATA = (_WORDNET, "tokenizers/punkt")
@@ -48,10 +49,10 @@ def install_nltk_data(*, light: bool) -> None:
     for name in [_WORDNET] if light else _NLTK_DATA:
         if (NLTK_FOLDER / name).is_dir() or _from_nltks_path(name):
             continue
-        if shutil.which("micromamba"):
-            _data_from_conda_forge()
-        else:
+        if not shutil.which("micromamba"):
             _from_nltks_downloader(name)
+        elif not _from_micromambas_cache(name):
+            _data_from_conda_forge()
     # NLTK refuses data that others can write, as many umasks allow.
     for path in [NLTK_FOLDER, *NLTK_FOLDER.rglob("*")]:
         if (mode := path.stat().st_mode) & _OTHERS_WRITE:
@@ -95,11 +96,23 @@ def _from_nltks_downloader(name: str) -> None:
         _take(NLTK_FOLDER, name)
 
 
+def _from_micromambas_cache(name: str) -> bool:
+    """It writes a package's record once that is unpacked. Newer versions nest it by address."""
+    record = f"nltk_data-{_DATA_VERSION}-*/info/repodata_record.json"
+    caches = json.loads(run("micromamba", "info", "--json", capture=True))["package cache"]
+    return any(
+        _take(found.parents[1] / "lib/nltk_data", name)
+        for cache in caches
+        for pattern in (record, f"*/*/*/*/{record}")
+        for found in Path(cache).glob(pattern)
+    )
+
+
 def _data_from_conda_forge() -> None:
     """Its one package has all of NLTK's data, 3.5 GB. So it is streamed, and both parts kept."""
     with TemporaryDirectory() as scratch:
         options = ("-p", str(Path(scratch, "unused")), "--dry-run", "--json", *_CONDA_FORGE)
-        plan = run("micromamba", "create", *options, "nltk_data=2022.05.27", capture=True)
+        plan = run("micromamba", "create", *options, f"nltk_data={_DATA_VERSION}", capture=True)
         (package,) = json.loads(plan)["actions"]["LINK"]
         print("Picking WordNet out of NLTK's data, which takes a few minutes.", file=sys.stderr)
         try:

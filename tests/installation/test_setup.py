@@ -36,11 +36,11 @@ def env(tmp_path, monkeypatch):
 
     def run(command, **_):
         env.commands.append(" ".join(command).replace(sys.executable, "python"))
-        if command[0] == "micromamba" and "--dry-run" not in command:
+        if command[:2] == ("micromamba", "create") and "--dry-run" not in command:
             prefix = Path(command[command.index("-p") + 1])
             for folder in [*MODELS, *(f"{model}-3.8.0.dist-info" for model in MODELS)]:
                 (prefix / folder).mkdir(parents=True)
-        plan = json.dumps({"actions": {"LINK": [env.package]}})
+        plan = json.dumps({"actions": {"LINK": [env.package]}, "package cache": [str(tmp_path)]})
         return subprocess.CompletedProcess(command, 0, plan)
 
     def download(name, folder, **_):
@@ -140,6 +140,17 @@ def test_only_two_corpora_are_unpacked_from_conda_forge(env):
     assert all((env.site / name).is_dir() for name in MODELS)
     (for_data,) = [command for command in env.commands if "nltk_data" in command]
     assert "--dry-run" in for_data
+
+
+def test_data_that_micromamba_has_already_unpacked_is_not_downloaded(env, tmp_path):
+    env.programs.add("micromamba")
+    for name in ("info/repodata_record.json", "lib/nltk_data/corpora/wordnet/file"):
+        path = tmp_path / "nltk_data-2022.05.27-0" / name
+        path.parent.mkdir(parents=True)
+        path.touch()
+    install_missing(light=True)
+    assert unpacked(env) == ["wordnet"]
+    assert not any("nltk_data" in command for command in env.commands)
 
 
 @pytest.mark.parametrize("fault", ["checksum", "cut", "absent"])
