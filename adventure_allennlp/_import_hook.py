@@ -10,6 +10,7 @@ starts. It must therefore stay quick to import, and import nothing of this packa
 """
 
 import sys
+from collections.abc import Sequence
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from types import ModuleType
 
@@ -24,7 +25,9 @@ class _Watcher:
     """An import finder that acts just before those modules are imported."""
 
     @staticmethod
-    def find_spec(name: str, path: list | None = None, target: object = None) -> ModuleSpec | None:
+    def find_spec(
+        name: str, path: Sequence[str] | None = None, target: object = None
+    ) -> ModuleSpec | None:
         if name == "allennlp.training.optimizers":
             adamw = _adamw()
             import transformers

@@ -114,7 +114,7 @@ def _data_from_conda_forge() -> None:
         options = ("-p", str(Path(scratch, "unused")), "--dry-run", "--json", *_CONDA_FORGE)
         plan = run("micromamba", "create", *options, f"nltk_data={_DATA_VERSION}", capture=True)
         (package,) = json.loads(plan)["actions"]["LINK"]
-        print("Picking WordNet out of NLTK's data, which takes a few minutes.", file=sys.stderr)
+        print("Picking WordNet out of NLTK's data, which takes some minutes.", file=sys.stderr)
         try:
             with urlopen(package["url"], timeout=60) as response:
                 stream = _Checked(response, package["size"])
