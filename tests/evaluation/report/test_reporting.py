@@ -72,7 +72,7 @@ def test_a_wrong_order_of_labels_is_pointed_out(caplog):
     rows = [(f"P{i}", said, gold) for i in range(20) for said, gold in swapped.items()]
     result = report(echo, rows, probe=0)
     order = result.scores["echo"]["data"]["better_label_order"]
-    assert order == ["entailment", "contradiction", "neutral"]  # A function's are in ABC order.
+    assert order == ["contradiction", "neutral", "entailment"]
     assert all(",".join(order) in text for text in (caplog.text, repr(result), result.to_html()))
 
 
