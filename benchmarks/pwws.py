@@ -32,7 +32,8 @@ class Wrapper(ModelWrapper):
         self.model = model
 
     def __call__(self, texts):
-        return self.model.probabilities(texts)
+        # An edit can make TextAttack lose the border of the two texts, and hand over one string.
+        return self.model.probabilities([(t, t) if isinstance(t, str) else t for t in texts])
 
 
 def main() -> None:
