@@ -2,7 +2,7 @@
 // `adventure harden` sets `harden`, the data and the seed: see docs/harden.md.
 (import 'lib/base.libsonnet') + (import 'lib/sound_rules.libsonnet') + {
   // `pairs` counts originals and generated pairs together.
-  harden:: { model: 'cross-encoder/nli-deberta-v3-xsmall', pairs: 12000, workers: 1 },
+  harden:: { model: 'cross-encoder/nli-deberta-v3-xsmall', pairs: 10000, workers: 1 },
   local rounds = 4,
   local originals = std.max(1, std.min(16, std.floor($.harden.pairs / (2 * rounds * $.harden.workers)))),
   local batches = std.max(1, std.round($.harden.pairs / (2 * originals * rounds * $.harden.workers))),

@@ -35,7 +35,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--pairs",
         type=positive_integer,
         metavar="N",
-        help="how many to train on, half of them generated (default: 12000; less for small data)",
+        help="how many to train on, half of them generated (default: 10000; less for small data)",
     )
     add(
         "--max-drop",

@@ -10,6 +10,7 @@ from adventure_allennlp.errors import InputError
 from adventure_allennlp.files import StrPath
 from adventure_allennlp.hardening.result import HardenResult
 from adventure_allennlp.pairs.labels import LabelNames
+from adventure_allennlp.resources import not_installed
 
 
 def harden(
@@ -44,7 +45,7 @@ def harden(
     options. If every round forgets too much, nothing is raised: see `HardenResult.passed`.
     """
     if not find_spec("allennlp"):  # Only the trainer's process imports it, and much later.
-        raise InputError("AllenNLP is not installed. Run `adventure setup`.")
+        raise not_installed("AllenNLP")
     # The rules take seconds to import, and `api` is imported for other work too.
     from adventure_allennlp.classifiers import local_files
     from adventure_allennlp.hardening.folder import Folder

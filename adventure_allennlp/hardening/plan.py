@@ -21,7 +21,7 @@ from adventure_allennlp.pairs.labels import LabelNames
 
 logger = logging.getLogger(__name__)
 
-DEFAULT_PAIRS = 12_000
+DEFAULT_PAIRS = 10_000
 # By default, small data is not gone through more often than this.
 _MOST_PASSES = 4
 _HELD_OUT, _HELD_OUT_BESIDE_DEV = 1000, 200

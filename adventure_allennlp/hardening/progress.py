@@ -16,7 +16,7 @@ _TIMED_PAIRS = 64
 # The trainer's speed is judged over this much of its work.
 _TIMED_SHARE = 0.05
 # What a pair costs to make, screen and train on, in pairs scored. From nli-deberta-v3-xsmall.
-_TRAINING_COST = 5
+_TRAINING_COST = 7
 _START_UP_SECONDS = 40
 
 

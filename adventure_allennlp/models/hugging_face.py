@@ -1,12 +1,14 @@
 """A Hugging Face sequence classifier, with its own head, as the discriminator."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 from typing import Any, Dict, List, Optional, Union
 
 import torch
 from allennlp.data import Vocabulary
 from allennlp.models import Model
 from torch.nn import functional
+from torch.utils.checkpoint import checkpoint as recomputed
 
 from adventure_allennlp.classifiers.checkpoint import Checkpoint
 from adventure_allennlp.classifiers.torch_network import TorchNetwork
@@ -16,7 +18,9 @@ from adventure_allennlp.models.modules.deberta import trim_for_training
 from adventure_allennlp.models.pair_classifier import PairClassifier
 from adventure_allennlp.pairs import Pair
 
-_TOKENS_AT_ONCE = 4096
+_TOKENS_AT_ONCE = 1024
+# Activations are kept for this much of a batch, and the rest are worked out again when needed.
+_TOKENS_KEPT = 2048
 
 
 @Model.register("hugging_face")
@@ -103,12 +107,18 @@ class HuggingFaceClassifier(PairClassifier):
         """The logits, and whether each pair left room in the window. Like lengths go together."""
         pairs, device = list(map(Pair, premises, hypotheses)), self.network.device
         places, logits, is_whole = [], [], []
+        room = _TOKENS_KEPT
         with torch.autocast(device.type, torch.bfloat16, enabled=self._bfloat16):
             for chosen, batch in batches(self._checkpoint, pairs, _TOKENS_AT_ONCE):
                 inputs = {name: torch.from_numpy(rows).to(device) for name, rows in batch.items()}
                 mask = inputs.get("attention_mask", torch.ones_like(inputs["input_ids"]))
                 places += chosen
-                logits.append(self.network(**inputs, return_dict=True).logits.float())
+                run = self.network
+                if mask.numel() <= room:
+                    room -= mask.numel()
+                elif torch.is_grad_enabled():
+                    run = partial(recomputed, self.network, use_reentrant=False)
+                logits.append(run(**inputs, return_dict=True).logits.float())
                 is_whole.append(mask.sum(-1) < self._checkpoint.window)
         order = torch.tensor(places, device=device).argsort()
         return torch.cat(logits)[order], torch.cat(is_whole)[order]

@@ -36,7 +36,9 @@ def test_it_starts_as_the_source_model(tiny_transformer, kind):
     assert model(*texts(PAIRS), [{}] * 3)["probs"].numpy() == pytest.approx(expected, abs=1e-5)
 
 
-def test_trimming_deberta_changes_no_gradient(tiny_deberta):
+@pytest.mark.parametrize("tokens_kept", [2048, 12])
+def test_saving_work_and_memory_changes_no_gradient(tiny_deberta, monkeypatch, tokens_kept):
+    monkeypatch.setattr("adventure_allennlp.models.hugging_face._TOKENS_KEPT", tokens_kept)
     ours = HuggingFaceClassifier(Vocabulary.empty(), tiny_deberta, frozen_share=0).train()
     stock = AutoModelForSequenceClassification.from_pretrained(tiny_deberta)
     inputs = AutoTokenizer.from_pretrained(tiny_deberta)(
