@@ -15,6 +15,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
+from multiprocessing.connection import wait
 from pathlib import Path
 from typing import Any
 
@@ -30,6 +31,7 @@ from adventure_allennlp.training.adversary import Adversary
 
 TRAIN = "data/snli/train_1pct.jsonl.gz"
 EPOCHS, BATCH_SIZE, WIDTH = 3, 64, 200
+BATCHES_A_TURN = 10
 
 
 def layers(inputs: int, last: int = WIDTH, activation: str = "relu") -> dict[str, Any]:
@@ -42,7 +44,7 @@ def layers(inputs: int, last: int = WIDTH, activation: str = "relu") -> dict[str
     }
 
 
-# allennlp-models' own recipe, length buckets included, with trainable embeddings and Adam.
+# allennlp-models' own recipe, length buckets included, with trainable embeddings and our optimiser.
 STOCK = {
     "dataset_reader": {
         "type": "snli",
@@ -60,7 +62,6 @@ STOCK = {
         "compare_feedforward": layers(2 * WIDTH),
         "aggregate_feedforward": layers(2 * WIDTH, 3, "linear"),
     },
-    "trainer.optimizer": {"type": "adam"},
     "trainer.callbacks": [{"type": "stopwatch"}],
 }
 
@@ -69,7 +70,17 @@ STOCK = {
 class Stopwatch(TrainerCallback):
     """Writes each epoch's CPU time: from its start to its last training batch, and by part."""
 
+    # This run's semaphore and the next run's.
+    turns: tuple[Any, Any]
+
+    def on_batch(self, *_: Any, **__: Any) -> None:
+        """Runs take turns, so that a change in the machine's load falls on all alike."""
+        if self.trainer._total_batches_completed % BATCHES_A_TURN == 0:
+            self.turns[1].release()
+            self.turns[0].acquire()
+
     def on_start(self, trainer: GradientDescentTrainer, **_: Any) -> None:
+        self.trainer = trainer
         self.epochs: list[dict[str, float]] = []
         trainer._train_epoch = self._epoch(trainer._train_epoch)
         Adversary.play = self._timed(Adversary.play, "drawing")
@@ -97,22 +108,36 @@ class Stopwatch(TrainerCallback):
         return timed
 
 
-def train(config: str, folder: Path, overrides: dict[str, Any]) -> list[dict[str, float]]:
-    def run() -> None:
+def train(config: str, runs: dict[Path, dict[str, Any]]) -> list[list[dict[str, float]]]:
+    """Each run's times, for its folder and overrides. All must have equally many batches."""
+
+    def run(number: int, folder: Path, overrides: dict[str, Any]) -> None:
         os.dup2(os.open(f"{folder}.log", os.O_WRONLY | os.O_CREAT), 1)
         os.dup2(1, 2)
         sys.argv = ["allennlp", "train", f"training_configs/{config}.jsonnet", "-s", str(folder)]
         timed = overrides if "trainer.callbacks" in overrides else overrides | stopwatch
         sys.argv += ["-o", json.dumps(timed)]
+        Stopwatch.turns = turns[number], turns[(number + 1) % len(runs)]
+        Stopwatch.turns[0].acquire()
         allennlp()
+        Stopwatch.turns[1].release()
 
     stopwatch = {"trainer.callbacks.1": {"type": "stopwatch"}}
-    process = multiprocessing.get_context("fork").Process(target=run)
-    process.start()
-    process.join()
-    if process.exitcode:
-        sys.exit(Path(f"{folder}.log").read_text()[-3000:])
-    return json.loads((folder / "times.json").read_text())
+    context = multiprocessing.get_context("fork")
+    turns = [context.Semaphore(int(number == 0)) for number in range(len(runs))]
+    running = {}
+    for number, (folder, overrides) in enumerate(runs.items()):
+        process = context.Process(target=run, args=(number, folder, overrides), daemon=True)
+        process.start()
+        running[process.sentinel] = process, folder
+    while running:
+        process, folder = running.pop(wait(running)[0])
+        process.join()
+        if process.exitcode:
+            for other, _ in running.values():
+                other.kill()
+            sys.exit(Path(f"{folder}.log").read_text()[-3000:])
+    return [json.loads((folder / "times.json").read_text()) for folder in runs]
 
 
 def speed(folder: Path) -> None:
@@ -133,15 +158,15 @@ def speed(folder: Path) -> None:
         "ours, with intra-attention": {},
     }
     rates = {}
-    for number, (name, overrides) in enumerate(contenders.items()):
-        later = train("paper/baseline", folder / f"speed{number}", shared | overrides)[1:]
+    runs = {folder / f"speed{n}": shared | own for n, own in enumerate(contenders.values())}
+    for name, (_, *later) in zip(contenders, train("paper/baseline", runs), strict=True):
         rates[name] = len(pairs) * len(later) / sum(epoch["training"] for epoch in later)
         ratio = rates[name] / rates["allennlp-models"]
         print(f"{name}: {rates[name]:,.0f} pairs a second, {ratio:.2f}x")
 
 
 def robust(folder: Path) -> None:
-    epochs = train("robust", folder / "robust", {})
+    [epochs] = train("robust", {folder / "robust": {}})
     best = json.loads((folder / "robust/metrics.json").read_text())["best_epoch"]
     training, drawing, reading = (
         sum(epoch[part] for epoch in epochs[1:]) for part in ("training", "drawing", "reading")
@@ -161,7 +186,7 @@ def robust(folder: Path) -> None:
 
 def memory(folder: Path) -> None:
     overrides = {"train_data_path": "data/snli/train_10pct.jsonl.gz", "trainer.num_epochs": 1}
-    (epoch,) = train("robust", folder / "memory", overrides)
+    [[epoch]] = train("robust", {folder / "memory": overrides})
     print(f"peak memory at SNLI 10%: {epoch['peak_gb']:.2f} GB")
 
 

@@ -8,7 +8,8 @@ from allennlp.models import Model
 from allennlp.modules import TextFieldEmbedder
 
 from adventure_allennlp.models.modules.layers import feed_forward
-from adventure_allennlp.models.modules.packing import Packing, embed_distinct, with_first_token
+from adventure_allennlp.models.modules.packing import embed_distinct, with_first_token
+from adventure_allennlp.models.modules.sparse_attention import Links
 from adventure_allennlp.models.pair_classifier import PairClassifier
 
 _FARTHEST = 10  # All greater distances share one bias.
@@ -53,37 +54,27 @@ class IntraDecomposableAttention(PairClassifier):
         left_rows, right_rows = rows.split([len(left), len(right)])
         left, left_rows = with_first_token(left, left_rows, len(vectors))
         right, right_rows = with_first_token(right, right_rows, len(vectors))
-        sizes = [len(left), len(right)]
         # Shape: (tokens, hidden)
         words = torch.cat([self.project(vectors), self.null])
         words = words.index_select(0, torch.cat([left_rows, right_rows]))
+        # The premises, and then the hypotheses.
+        lengths = torch.cat([left.lengths, right.lengths])
+        sentences = torch.arange(len(lengths), device=lengths.device)
 
         if self.intra is not None:
-            sides = zip(
-                (left, right), words.split(sizes), self.intra(words).split(sizes), strict=True
-            )
+            within = Links(lengths, sentences)
+            contexts = within.attend(self.intra(words), words, self._bias(within))
             # Shape: (tokens, 2 * hidden)
-            words = torch.cat([words, torch.cat([self._self_align(*side) for side in sides])], 1)
+            words = torch.cat([words, contexts], 1)
 
-        left_words, right_words = words.split(sizes)
-        left_keys, right_keys = self.attend(words).split(sizes)
-        # Shape: (batch, premise length, hypothesis length)
-        scores = left.pad(left_keys) @ right.pad(right_keys).mT
-        aligned = torch.cat(
-            [
-                left.pack(right.softmax(scores) @ right.pad(right_words)),
-                right.pack(left.softmax(scores.mT) @ left.pad(left_words)),
-            ]
-        )
-        left_compared, right_compared = self.compare(torch.cat([words, aligned], 1)).split(sizes)
-        # Shape: (batch, 2 * hidden)
-        totals = torch.cat([left.sum(left_compared), right.sum(right_compared)], 1)
-        return self.classify(self.aggregate(totals))
+        across = Links(lengths, sentences.roll(len(left.lengths)))
+        aligned = across.attend(self.attend(words), words)
+        compared = self.compare(torch.cat([words, aligned], 1))
+        totals = compared.new_zeros(len(lengths), compared.size(1))
+        totals.index_add_(0, torch.repeat_interleave(lengths), compared)
+        return self.classify(self.aggregate(torch.cat(totals.chunk(2), 1)))
 
-    def _self_align(self, side: Packing, words: torch.Tensor, keys: torch.Tensor) -> torch.Tensor:
-        keys = side.pad(keys)
-        positions = torch.arange(keys.size(1), device=keys.device)
-        offsets = positions.unsqueeze(1) - positions
+    def _bias(self, links: Links) -> torch.Tensor:
+        offsets = links.rows - links.columns
         buckets = torch.where(offsets.abs() > _FARTHEST, 2 * _FARTHEST + 1, offsets + _FARTHEST)
-        bias = self.distance_bias.index_select(0, buckets.flatten()).view_as(buckets)
-        return side.pack(side.softmax(keys @ keys.mT + bias) @ side.pad(words))
+        return self.distance_bias.index_select(0, buckets)

@@ -4,7 +4,7 @@ from allennlp.nn.util import masked_softmax
 
 from adventure_allennlp.dataset_readers.batching import collate
 from adventure_allennlp.errors import InputError
-from adventure_allennlp.models.modules.layers import ByteDropout
+from adventure_allennlp.models.modules.layers import ByteDropout, feed_forward
 from adventure_allennlp.models.modules.packing import Packing
 from adventure_allennlp.models.relation_attention import _crossings, _windows
 
@@ -115,3 +115,20 @@ def test_byte_dropout_drops_at_its_rate_and_keeps_the_mean():
     )
     assert dropped.mean() == pytest.approx(1, abs=0.01)
     assert ByteDropout(0.25).eval()(torch.ones(9)).tolist() == [1] * 9
+
+
+@pytest.mark.parametrize("onednn", [True, False])
+@pytest.mark.parametrize(("rows", "dropout"), [(75, 0.25), (96, 0.0)])
+def test_fused_layers_train_as_the_plain_ones_do(monkeypatch, onednn, rows, dropout):
+    monkeypatch.setattr(torch.backends.mkldnn, "enabled", onednn)
+    layers = feed_forward(12, 7, 5, dropout=dropout)
+    inputs, slope = torch.randn(rows, 12, requires_grad=True), torch.randn(rows, 5)
+    results = {}
+    for network in (layers, torch.nn.Sequential(*layers)):
+        torch.manual_seed(0)
+        outputs = network(inputs)
+        found = torch.autograd.grad(outputs, [inputs, *layers.parameters()], slope)
+        results[outputs.grad_fn.name()] = outputs, found
+    torch.testing.assert_close(
+        results["_FusedLayersBackward"], results["ReluBackward0"], rtol=1e-4, atol=1e-5
+    )

@@ -1,7 +1,7 @@
 """Working on a batch's real tokens only.
 
 Over half of a padded batch is padding, and most of its words occur more than once. So layers that
-look at one token at a time run on a packed (tokens, width) tensor, and only attention is padded.
+look at one token at a time run on a packed (tokens, width) tensor.
 """
 
 import torch
