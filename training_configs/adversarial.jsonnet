@@ -1,4 +1,4 @@
-// `robust`, with learned rule choice, and copying generators trained on per-example rewards.
+// `robust`, with learned rule choice, and copying generators whose pairs the logic must confirm.
 local words = import 'lib/words.libsonnet';
 
 local generator = {
@@ -16,7 +16,9 @@ local generator = {
     generators: { entailment: generator, neutral: generator, contradiction: generator },
     pretrained_file: words.spacy,
     generator_share: 0.2,
-    reinforce: { type: 'per_example', learning_rate: 0.0002 },
+    check: {},
+    // No wrong label is paid for, so the generators may drift further than by default.
+    reinforce: { type: 'per_example', learning_rate: 0.0002, drift_weight: 0.3 },
     rule_policy: {},
   },
 }

@@ -11,6 +11,7 @@ from adventure_allennlp.generation.balancing import SEQ2SEQ, Draw
 from adventure_allennlp.pairs import Label, Pair
 from adventure_allennlp.training.contextual_policy import Choice, ContextualPolicy
 from adventure_allennlp.training.generator import Generator, Writing
+from adventure_allennlp.training.label_check import LabelCheck
 from adventure_allennlp.training.reinforce import Feedback, Reinforce
 from adventure_allennlp.training.rule_policy import RulePolicy, TrainingPolicy
 from adventure_allennlp.training.screening import Screen
@@ -36,6 +37,8 @@ class Adversary:
     policy: TrainingPolicy | None
     generator_share: float | None
     screen: Screen | None = None
+    check: LabelCheck | None = None
+    is_pretrained: bool = False
 
     @property
     def sources(self) -> list[str]:
@@ -58,7 +61,7 @@ class Adversary:
         else:
             draw = self._draw(originals, rng)
         writings = {
-            label: generator.write(asked)
+            label: generator.write(asked, self.check)
             for label, generator in self.generators.items()
             if (asked := [pair for wanted, pair in draw.requests if wanted == label])
         }
@@ -86,6 +89,8 @@ class Adversary:
             own[kept] = losses[start : start + len(kept)]
             start += len(kept)
             rewards = self.reinforce.rewards(Feedback(own, float(losses.mean())))
+            if self.check and writing:
+                rewards = self.check.settle(rewards, writing.outcomes)
             self.reinforce.update(generator, writing, rewards, move.originals)
             earned[label] = rewards.tolist()
         return earned
@@ -107,8 +112,11 @@ class Adversary:
         )
 
     def _parts(self) -> dict[str, Generator | Reinforce | TrainingPolicy]:
+        """Those that are still learning."""
         parts = {"reinforce": self.reinforce, "policy": self.policy}
         generators = {generator.name: generator for generator in self.generators.values()}
+        if self.is_pretrained and not self.reinforce:
+            generators = {}
         return {**generators, **{name: part for name, part in parts.items() if part}}
 
     def _weights(self) -> dict[str, float] | None:

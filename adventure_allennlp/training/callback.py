@@ -23,6 +23,8 @@ from adventure_allennlp.training.adversary import Adversary, Move
 from adventure_allennlp.training.epoch_log import EpochLog
 from adventure_allennlp.training.generator import Generator
 from adventure_allennlp.training.generator_vocabulary import GeneratorVocabulary
+from adventure_allennlp.training.label_check import LabelCheck
+from adventure_allennlp.training.pretrained_generators import load_pretrained, save_pretrained
 from adventure_allennlp.training.reinforce import Reinforce
 from adventure_allennlp.training.rule_policy import TrainingPolicy
 from adventure_allennlp.training.screening import screen_with
@@ -30,7 +32,7 @@ from adventure_allennlp.training.workers import worker_and_count
 
 logger = logging.getLogger(__name__)
 
-_STATE_VERSION = 1
+_STATE_VERSION = 2
 _ALLENNLP_DEFAULT_SEED = 13370
 _SHOWN_PREMISES = 600
 
@@ -54,6 +56,7 @@ class AdventureCallback(TrainerCallback):
         generator_share: Optional[float] = None,
         reinforce: Optional[Reinforce] = None,
         rule_policy: Optional[Lazy[TrainingPolicy]] = None,
+        check: Optional[Lazy[LabelCheck]] = None,
     ) -> None:
         super().__init__(serialization_dir)
         self._generator_options = {k: v for k, v in (generators or {}).items() if v is not None}
@@ -70,6 +73,7 @@ class AdventureCallback(TrainerCallback):
         self._generator_share = generator_share
         self._reinforce = reinforce
         self._rule_policy = rule_policy
+        self._label_check = check
         self._folder = Path(serialization_dir)
         self._seed = run_config(serialization_dir).get("random_seed", _ALLENNLP_DEFAULT_SEED)
         self._recovered: dict[str, Any] | None = None
@@ -84,7 +88,8 @@ class AdventureCallback(TrainerCallback):
         self._pairs = trainer.data_loader.start_training(schedule)
         self.adversary = self._build_adversary(trainer)
         if self._recovered is not None:
-            self.adversary.load_state_dict(self._recovered)
+            self._recover(self._recovered, epoch, is_primary)
+            self._recovered = None
             if epoch > self._pretraining_epochs and batch == 0:
                 trainer_control.finish_checkpointed_epoch(trainer, is_primary)
         if is_primary:
@@ -124,6 +129,8 @@ class AdventureCallback(TrainerCallback):
                 if epoch == 0:
                     generator.warm_up(self._reseed(f"warm up {label}"))
                 generator.pretrain(self._reseed(f"pretrain {label} {epoch}"))
+        if epoch == self._pretraining_epochs - 1:
+            self._end_pretraining()
         log, self._log = self._log, EpochLog()
         metrics["pretraining"] = epoch < self._pretraining_epochs
         metrics.update({f"training_{k}": v for k, v in log.metrics(self.adversary).items()})
@@ -133,7 +140,8 @@ class AdventureCallback(TrainerCallback):
         dump_metrics(str(self._folder / f"metrics_epoch_{epoch}.json"), metrics)
         if log.sample:
             write_pairs(log.sample, self._folder / f"generated_epoch_{epoch}.jsonl")
-        if epoch == self._pretraining_epochs - 1:
+        if epoch == self._pretraining_epochs - 1 and self.adversary.generators:
+            save_pretrained(self.adversary.generators.values(), self._folder)
             self._show_generators("generators_pretrained.jsonl")
 
     def on_end(
@@ -153,12 +161,30 @@ class AdventureCallback(TrainerCallback):
         return {"version": _STATE_VERSION, "adversary": self.adversary.state_dict()}
 
     def load_state_dict(self, state_dict: dict[str, Any]) -> None:
-        if state_dict["version"] != _STATE_VERSION:
+        if state_dict["version"] > _STATE_VERSION:
             raise InputError(
                 f"The checkpoint in {self._folder} has format {state_dict['version']}, from a "
                 "later adventure-allennlp. Upgrade the package to recover it."
             )
-        self._recovered = state_dict["adversary"]  # The generators are built in `on_start`.
+        self._recovered = state_dict  # The generators are built in `on_start`.
+
+    def _recover(self, state: dict[str, Any], epoch: int, is_primary: bool) -> None:
+        generators = self.adversary.generators.values()
+        if generators and epoch >= self._pretraining_epochs:
+            if state["version"] > 1:
+                load_pretrained(generators, self._folder)
+            else:  # It holds them itself, and the next checkpoint will not.
+                for generator in generators:
+                    generator.load_pretrained(state["adversary"][generator.name]["pretrained"])
+                if is_primary:
+                    save_pretrained(generators, self._folder)
+            self._end_pretraining()
+        self.adversary.load_state_dict(state["adversary"])
+
+    def _end_pretraining(self) -> None:
+        self.adversary.is_pretrained = True
+        for label, generator in self.adversary.generators.items():
+            generator.lay_in_stock(self._reseed(f"stock {label}"))
 
     def _check(self, trainer: GradientDescentTrainer) -> None:
         if not isinstance(trainer.data_loader, AugmentingLoader):
@@ -194,12 +220,21 @@ class AdventureCallback(TrainerCallback):
                 vocabulary=vocabulary,
                 device=device,
             )
+        if self._reinforce and any(each.stock_size for each in generators.values()):
+            raise InputError(
+                "A generator with a `stock` writes only once, so it cannot learn from rewards. "
+                "Set `reinforce` to null, or `stock` to 0."
+            )
         policy = None
         if self._rule_policy is not None:
             policy = self._rule_policy.construct(sources=list(augmenter.sources), device=device)
         screen = partial(screen_with, trainer.model, trainer.data_loader.reader, device)
+        check = None
+        if self._label_check is not None:
+            check = self._label_check.construct(labels=labels, screen=screen)
+        share = self._generator_share
         return Adversary(
-            augmenter, labels, generators, self._reinforce, policy, self._generator_share, screen
+            augmenter, labels, generators, self._reinforce, policy, share, screen, check
         )
 
     def _generate(self, originals: list[Pair], epoch: int, rng: random.Random) -> list[Pair]:
@@ -217,10 +252,10 @@ class AdventureCallback(TrainerCallback):
             pair
             for generator in self.adversary.generators.values()
             for originals in chunked(shown, 100)
-            for pair in generator.write(originals).pairs
+            for pair in generator.write(originals, self.adversary.check).pairs
             if pair
         ]
-        write_pairs(pairs, self._folder / file_name)
+        write_pairs(list(dict.fromkeys(pairs)), self._folder / file_name)
 
     def _reseed(self, purpose: str) -> random.Random:
         """Seed torch, and return a generator, alike on every worker and after a recovery."""

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from adventure_allennlp.pairs import Label, Pair
 from adventure_allennlp.training.adversary import Adversary, Move
 from adventure_allennlp.training.contextual_policy import ContextualPolicy
+from adventure_allennlp.training.label_check import Outcome
 from adventure_allennlp.training.rule_policy import RulePolicy
 from adventure_allennlp.training.workers import summed_counts
 
@@ -34,7 +35,8 @@ class EpochLog:
             self._sums["screened_pairs"] += len(move.choice.verdicts)
             self._sums["screened_wrong"] += sum(v.is_wrong for v in move.choice.verdicts.values())
         for writing in move.writings.values():
-            self._sums["dropped_seq2seq"] += writing.pairs.count(None)
+            self._sums["dropped_seq2seq"] += writing.dropped
+            self._sums.update(f"{outcome}_seq2seq" for outcome in writing.outcomes if outcome)
 
     def metrics(self, adversary: Adversary) -> dict[str, float]:
         """Totals over all workers. A mean of nothing is 0, so that every epoch has every key."""
@@ -52,6 +54,8 @@ class EpochLog:
                 metrics[f"generated_{label}"] = sums[f"generated_{label}"]
         if adversary.generators:
             metrics["dropped_seq2seq"] = sums["dropped_seq2seq"]
+            if adversary.check:
+                metrics |= {f"{each}_seq2seq": sums[f"{each}_seq2seq"] for each in Outcome}
             if adversary.reinforce:
                 means += ["reward", *(f"reward_{label}" for label in adversary.generators)]
         if isinstance(adversary.policy, ContextualPolicy) and adversary.policy.screens:

@@ -54,3 +54,6 @@ class GeneratorVocabulary:
     def decode(self, ids: Iterable[int]) -> str:
         text = _LOOSE_PUNCTUATION.sub("", " ".join(self._words[i] for i in ids if i > END))
         return text[:1].upper() + text[1:]
+
+    def is_finished(self, ids: Sequence[int]) -> bool:
+        return END in ids

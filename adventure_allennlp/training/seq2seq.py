@@ -11,6 +11,16 @@ _NEVER = -1e9
 _State = tuple[torch.Tensor, torch.Tensor]
 
 
+def choose(scores: torch.Tensor, temperature: float) -> torch.Tensor:
+    """A column for each row: sampled, or the best at temperature 0. Shape: (batch, 1)"""
+    if not temperature:
+        return scores.argmax(1, keepdim=True)
+    # `torch.multinomial` would draw a random number for every column.
+    totals = (scores / temperature).softmax(1).cumsum(1)
+    draws = torch.rand_like(totals[:, :1]) * totals[:, -1:]
+    return torch.searchsorted(totals, draws, right=True).clamp_max(totals.size(1) - 1)
+
+
 class Seq2Seq(torch.nn.Module):
     """An LSTM encoder and decoder with attention (Luong et al. 2015).
 
@@ -62,13 +72,7 @@ class Seq2Seq(torch.nn.Module):
         words: list[torch.Tensor] = []
         while len(words) < max_words and not ended.all():
             scores, state = self._scores(word, state, memory, premises)
-            scores = self._without_unknown(scores, premises).squeeze(1)
-            if temperature:
-                totals = (scores / temperature).softmax(1).cumsum(1)
-                draws = torch.rand_like(totals[:, :1]) * totals[:, -1:]
-                choice = torch.searchsorted(totals, draws, right=True).clamp_max(totals.size(1) - 1)
-            else:
-                choice = scores.argmax(1, keepdim=True)
+            choice = choose(self._without_unknown(scores, premises).squeeze(1), temperature)
             word = choices.gather(1, choice).masked_fill(ended, PADDING)
             ended |= word == END
             words.append(word)

@@ -78,6 +78,7 @@ def test_drift_is_measured_from_the_end_of_pretraining_also_after_a_recovery():
     before = generator.log_likelihoods(writing).detach()
     BatchReinforce(0.01).update(generator, writing, torch.ones(len(PAIRS)), PAIRS)
     recovered = pretrained(passes=0, temperature=0.5)
+    recovered.load_pretrained(generator.pretrained_weights())
     recovered.load_state_dict(generator.state_dict())
     assert torch.allclose(recovered.pretrained_log_likelihoods(writing), before, atol=1e-4)
     assert not torch.allclose(recovered.log_likelihoods(writing), before, atol=0.01)

@@ -63,18 +63,17 @@ def test_pretraining_is_never_the_best_epoch_and_uses_no_patience(train_tiny, mo
 
 @pytest.mark.parametrize("reinforce", [None, {"type": "batch"}, {"type": "per_example"}])
 def test_generators_move_after_pretraining_only_under_reinforce(train_tiny, reinforce):
-    run = train_tiny(
-        {CALLBACK + "reinforce": reinforce, "trainer.checkpointer.keep_most_recent_by_count": 9}
-    )
-    before, after = (
-        torch.load(run / f"training_state_e{epochs}_b0.th")["callbacks"][0]["adversary"]
-        for epochs in (1, 3)
-    )
-    for label in ("entailment", "neutral", "contradiction"):
-        weights = [
-            state[f"seq2seq_{label}"]["network"]["write.weight"] for state in (before, after)
-        ]
-        assert torch.equal(*weights) == (reinforce is None)
+    run = train_tiny({CALLBACK + "reinforce": reinforce})
+    before = torch.load(run / "generators_pretrained.th")
+    after = torch.load(run / "training_state_e3_b0.th")["callbacks"][0]["adversary"]
+    assert len(before) == 3
+    for name, weights in before.items():
+        if reinforce:
+            assert not torch.equal(weights["write.weight"], after[name]["network"]["write.weight"])
+        else:
+            assert name not in after
+    written = [(run / f"generators_{n}.jsonl").read_text() for n in ("pretrained", "trained")]
+    assert reinforce or written[0] == written[1]
 
 
 def test_validation_and_test_data_are_never_augmented(train_tiny, monkeypatch):
@@ -149,6 +148,10 @@ def test_an_interrupted_run_leaves_no_archive(train_tiny, monkeypatch, tmp_path)
         ({"trainer.num_epochs": 1}, "must leave at least one epoch"),
         ({CALLBACK + "pretraining_epochs": 0}, "Generators need pretraining"),
         ({CALLBACK + "generators.positive": {}}, "'positive'. Its keys are labels"),
+        ({CALLBACK + "check": {"confidence": 80}}, "`confidence` is 80"),
+        ({CALLBACK + "generators.neutral.stock": 5}, "cannot learn from rewards"),
+        ({CALLBACK + "check": {"penalty": -1}}, "`penalty` is -1"),
+        ({CALLBACK + "generators.neutral.model_name": "fixtures"}, "fixtures, cannot be loaded"),
         ({"dataset_reader.augmenters.ppdb": {"path": "gone.gz"}}, "gone.gz: no such file"),
         ({"test_data_path": "gone.jsonl"}, "gone.jsonl: no such file"),
     ],
