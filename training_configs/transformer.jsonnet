@@ -1,5 +1,6 @@
 // A Hugging Face encoder as the discriminator, under the sound rules. For another encoder:
 //   (import 'transformer.jsonnet') + { encoder:: { name: 'microsoft/deberta-v3-base', width: 768 } }
+// The default was trained on SNLI and MultiNLI, so its scores on those are no low-data figures.
 local data = import 'lib/data.libsonnet';
 
 (import 'lib/base.libsonnet') + data.snli() + (import 'lib/sound_rules.libsonnet') + {

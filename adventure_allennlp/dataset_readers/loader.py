@@ -5,15 +5,19 @@ import random
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 
 import torch
 from allennlp.data import DataLoader, DatasetReader, Instance, TensorDict, Vocabulary
 from allennlp.nn.util import move_to_device
+from more_itertools import chunked
 
 from adventure_allennlp.dataset_readers.batching import collate
 from adventure_allennlp.dataset_readers.nli import NliReader, PairInstance
 from adventure_allennlp.errors import InputError
 from adventure_allennlp.pairs import Label, Pair
+
+_BATCHES_SORTED = 30
 
 
 @dataclass(frozen=True)
@@ -71,6 +75,7 @@ class AugmentingLoader(DataLoader):
             )
         self.plan_training(schedule.workers)
         self._schedule = schedule
+        self.reader.is_training = True
         self._pairs = sample[schedule.worker :: schedule.workers]
         self.__dict__.pop("_instances", None)
         self.reader.augmenter.prepare(self._pairs)
@@ -84,7 +89,9 @@ class AugmentingLoader(DataLoader):
         return self._batches
 
     def __iter__(self) -> Iterator[TensorDict]:
-        if self._schedule is None:
+        if self._schedule is None and self.reader.logic and self.reader.is_training:
+            yield from (move_to_device(batch, self._device) for batch in self._sorted_batches)
+        elif self._schedule is None:
             for start in range(0, len(self._pairs), self._batch_size):
                 yield self._tensors(self._instances[start : start + self._batch_size])
         else:
@@ -110,12 +117,32 @@ class AugmentingLoader(DataLoader):
 
     @cached_property
     def _instances(self) -> list[PairInstance]:
-        return self.reader.to_instances(self._pairs)
+        if self._schedule is None:
+            return self.reader.to_instances(self._pairs)
+        return self.reader.to_training_instances(self._pairs)
+
+    @cached_property
+    def _sorted_batches(self) -> list[TensorDict]:
+        """For validation, which is done often, and wants only totals."""
+        instances = self.reader.to_instances(self._pairs)
+        instances.sort(key=lambda each: (len(each["premise"]), len(each["hypothesis"])))
+        return [collate(batch, self._vocab) for batch in chunked(instances, self._batch_size)]
 
     def _order(self, schedule: Schedule, epoch: int) -> list[int]:
         order = list(range(len(self._pairs)))
-        random.Random(f"{schedule.seed} {schedule.worker} {epoch}").shuffle(order)
-        return order
+        rng = random.Random(f"{schedule.seed} {schedule.worker} {epoch}")
+        rng.shuffle(order)
+        return self._by_length(order, rng) if self.reader.logic else order
+
+    def _by_length(self, order: list[int], rng: random.Random) -> list[int]:
+        """Premises of like length share a batch, since every padded word pair has many links."""
+        whole = len(order) - len(order) % self._batch_size
+        batches: list[list[int]] = []
+        for rows in chunked(order[:whole], _BATCHES_SORTED * self._batch_size):
+            rows.sort(key=lambda row: len(self._pairs[row].premise))
+            batches += chunked(rows, self._batch_size)
+        rng.shuffle(batches)
+        return [*chain.from_iterable(batches), *order[whole:]]
 
     def _training_epoch(self, schedule: Schedule, epoch: int) -> Iterator[TensorDict]:
         order = self._order(schedule, epoch)
@@ -130,7 +157,7 @@ class AugmentingLoader(DataLoader):
             rows = order[start : start + self._batch_size] or order[:1]
             originals = [self._instances[row] for row in rows]
             generated = schedule.generate([instance.pair for instance in originals], epoch, rng)
-            yield self._tensors(originals + self.reader.to_instances(generated))
+            yield self._tensors(originals + self.reader.to_training_instances(generated))
 
     def _tensors(self, instances: list[PairInstance]) -> TensorDict:
         return move_to_device(collate(instances, self._vocab), self._device)

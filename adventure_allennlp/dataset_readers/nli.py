@@ -1,6 +1,7 @@
 """The dataset reader for sentence pairs."""
 
 import json
+import logging
 import random
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -17,12 +18,18 @@ from more_itertools import chunked
 
 from adventure_allennlp.classifiers.windows import may_exceed, split_into_windows, warn_of_cut
 from adventure_allennlp.dataset_readers.augmenters import RuleSource
+from adventure_allennlp.dataset_readers.logic_features.reading import FeatureReader
 from adventure_allennlp.dataset_readers.tokenizer import QuickSpacyTokenizer
 from adventure_allennlp.dataset_readers.word_relations import relate_words
 from adventure_allennlp.errors import InputError
 from adventure_allennlp.files import StrPath
 from adventure_allennlp.generation.augmenter import Augmenter
 from adventure_allennlp.pairs import Pair, pair_from_record, read_pairs
+
+logger = logging.getLogger(__name__)
+
+# In characters. Only a stretch without a space is so long in so few tokens.
+_LONGEST_PARSED = 100_000
 
 
 class PairInstance(Instance):
@@ -58,6 +65,7 @@ class NliReader(DatasetReader):
         columns: Optional[Dict[str, str]] = None,
         label_names: Optional[Union[List[str], Dict[str, str]]] = None,
         encoding: str = "utf-8",
+        logic_features: bool = False,
         **kwargs: Any,
     ) -> None:
         super().__init__(**kwargs)
@@ -65,6 +73,15 @@ class NliReader(DatasetReader):
             raise InputError(f"`fraction` is {fraction}. Give a number above 0, and at most 1.")
         if max_tokens < 1:
             raise InputError(f"`max_tokens` is {max_tokens}. Give a number of 1 or more.")
+        logic_features = logic_features and word_relations
+        if logic_features and combine_input_fields:
+            raise InputError(
+                "`logic_features` marks the words of each sentence, so it cannot go with "
+                "`combine_input_fields`. Set one of them to false."
+            )
+        if logic_features and tokenizer:
+            logger.warning("With `logic_features` the parser makes the tokens, not `tokenizer`.")
+        self.logic = FeatureReader(max_tokens) if logic_features else None
         self._tokenizer = tokenizer or QuickSpacyTokenizer()
         self._indexers = token_indexers or {"tokens": SingleIdTokenIndexer(lowercase_tokens=True)}
         self._combine_input_fields = combine_input_fields
@@ -84,6 +101,8 @@ class NliReader(DatasetReader):
         }
         # A predictor sets this, to put the part of a long premise that decides in its place.
         self.shorten: Callable[[Sequence[Pair]], Sequence[Pair]] | None = None
+        # The training loader sets this, and a validation loader that shares the reader sees it.
+        self.is_training = False
         self._run = run_config(self.serialization_dir)
         self._require_callback()
 
@@ -108,7 +127,7 @@ class NliReader(DatasetReader):
         is_training_file = self._run.get("train_data_path", path) == path
         if is_training_file:
             pairs = self.training_sample(pairs)
-        yield from self.to_instances(pairs)
+        yield from self.to_training_instances(pairs)
         if is_training_file and self._rule_sources:
             self.augmenter.prepare(pairs)
             words = self._tokenizer.tokenize(
@@ -119,6 +138,12 @@ class NliReader(DatasetReader):
     def to_instances(self, pairs: Sequence[Pair]) -> list[PairInstance]:
         return self.to_cut_instances(self.shorten(pairs) if self.shorten else pairs)
 
+    def to_training_instances(self, pairs: Sequence[Pair]) -> list[PairInstance]:
+        """Spares the logic's verdicts, which no model is given while it trains."""
+        if self.logic:
+            return self._parsed_instances(self.logic, pairs, prove=False)
+        return self.to_instances(pairs)
+
     def windows(self, premise: str) -> list[str]:
         """The parts in which a model can read all of `premise`."""
         if may_exceed(premise, self._max_tokens) and self._count([premise])[0] > self._max_tokens:
@@ -127,6 +152,8 @@ class NliReader(DatasetReader):
 
     def to_cut_instances(self, pairs: Sequence[Pair]) -> list[PairInstance]:
         """Instances with the first `max_tokens` of each sentence."""
+        if self.logic:
+            return self._parsed_instances(self.logic, pairs, prove=True)
         sentences = list(
             dict.fromkeys(s for pair in pairs for s in (pair.premise, pair.hypothesis))
         )
@@ -170,9 +197,35 @@ class NliReader(DatasetReader):
         if self._word_relations:
             words = ([token.text.lower() for token in side] for side in (premise, hypothesis))
             fields["relations"] = TensorField(relate_words(*words))
-        if pair.label is not None:
-            fields["label"] = LabelField(pair.label.value)
-        return PairInstance(fields, pair)
+        return _labelled(fields, pair)
+
+    def _parsed_instances(
+        self, logic: FeatureReader, pairs: Sequence[Pair], *, prove: bool
+    ) -> list[PairInstance]:
+        cut = [
+            replace(
+                p, premise=self._cut_text(p, "premise"), hypothesis=self._cut_text(p, "hypothesis")
+            )
+            for p in pairs
+        ]
+        instances = []
+        for pair, found in zip(pairs, logic.read(cut, prove=prove), strict=True):
+            fields: dict[str, Field] = {
+                "premise": TextField(found.premise, self._indexers),
+                "hypothesis": TextField(found.hypothesis, self._indexers),
+                **{name: TensorField(matrix) for name, matrix in found.matrices.items()},
+            }
+            instances.append(_labelled(fields, pair))
+        return instances
+
+    def _cut_text(self, pair: Pair, field: str) -> str:
+        """So that the parser never reads much more than the model will."""
+        text = getattr(pair, field)
+        if may_exceed(text, self._max_tokens):
+            tokens = self._tokenizer.tokenize(text)
+            if len(tokens) > self._max_tokens:
+                text = " ".join(token.text for token in self._cut(tokens, pair, field))
+        return text[:_LONGEST_PARSED]
 
     def _count(self, texts: list[str]) -> list[int]:
         return [len(tokens) for tokens in self._tokenizer.batch_tokenize(texts)]
@@ -193,6 +246,12 @@ class NliReader(DatasetReader):
                 "The reader has `augmenters` or a `fraction`, which do nothing without their "
                 'callback. Add {"type": "adventure"} to `trainer.callbacks`.'
             )
+
+
+def _labelled(fields: dict[str, Field], pair: Pair) -> PairInstance:
+    if pair.label is not None:
+        fields["label"] = LabelField(pair.label.value)
+    return PairInstance(fields, pair)
 
 
 def has_callback(config: dict[str, Any]) -> bool:

@@ -8,6 +8,7 @@ from allennlp.models import Model
 from allennlp.nn.util import dist_reduce_sum
 from torch.nn import functional
 
+from adventure_allennlp.dataset_readers.logic_features.reading import FIELDS as LOGIC_FIELDS
 from adventure_allennlp.errors import InputError
 
 
@@ -19,6 +20,8 @@ class PairClassifier(Model):
     """
 
     default_predictor = "nli"
+    # Other models are spared the reader's `logic_features`, so a config can swap one in.
+    reads_logic = False
 
     def __init__(self, vocab: Vocabulary, label_smoothing: float = 0.0, **kwargs: Any) -> None:
         super().__init__(vocab, **kwargs)
@@ -38,7 +41,11 @@ class PairClassifier(Model):
     def forward(
         self, label: Optional[torch.Tensor] = None, **fields: Any
     ) -> Dict[str, torch.Tensor]:
-        logits = self.logits(**fields)
+        if not self.reads_logic:
+            fields = {name: field for name, field in fields.items() if name not in LOGIC_FIELDS}
+        return self.output(self.logits(**fields), label)
+
+    def output(self, logits: torch.Tensor, label: torch.Tensor | None) -> dict[str, torch.Tensor]:
         output = {"probs": logits.detach().softmax(-1)}
         if label is not None:
             smoothing = self._label_smoothing if self.training else 0.0

@@ -1,4 +1,4 @@
-"""The recommended discriminator."""
+"""A small discriminator that needs no parser."""
 
 from typing import Any, Optional
 
@@ -12,6 +12,7 @@ from adventure_allennlp.dataset_readers.word_relations import WordLink
 from adventure_allennlp.errors import InputError
 from adventure_allennlp.models.modules.layers import ByteDropout, feed_forward
 from adventure_allennlp.models.modules.packing import Packing, embed_distinct
+from adventure_allennlp.models.modules.word_order import crossings, windows
 from adventure_allennlp.models.pair_classifier import PairClassifier
 
 # For each word pair: its relations, its vectors' cosine, and whether it crosses other matches.
@@ -70,7 +71,7 @@ class RelationAttention(PairClassifier):
         # Shape: (tokens, hidden)
         words = self.project(self.dropout(vectors)).index_select(0, rows)
         words = self.dropout(words) + self.read_links(strongest)
-        words = words + self.convolve(_windows(words, left, right)).relu()
+        words = words + self.convolve(windows(words, left, right)).relu()
 
         left_words, right_words = words.split(sizes)
         left_words, right_words = left.pad(left_words), right.pad(right_words)
@@ -114,22 +115,5 @@ def _links(
     links[..., :-2] = (relations.unsqueeze(-1) >> shifts) & 1
     directions = functional.normalize(vectors, dim=1)
     links[..., -2] = (left.pad(directions[rows[0]]) @ right.pad(directions[rows[1]]).mT).relu()
-    links[..., -1] = _crossings(links[..., WordLink.SAME_LEMMA])
+    links[..., -1] = crossings(links[..., WordLink.SAME_LEMMA])
     return links
-
-
-def _crossings(matches: torch.Tensor) -> torch.Tensor:
-    """Which matched words have changed places with another. Repeated words are left out."""
-    matches = matches * (matches.sum(1, keepdim=True) == 1) * (matches.sum(2, keepdim=True) == 1)
-    before_in_both = matches.cumsum(1).cumsum(2)
-    crossed = before_in_both[:, -1:, :] + before_in_both[:, :, -1:] - 2 * before_in_both
-    return matches * (crossed > 0)
-
-
-def _windows(words: torch.Tensor, left: Packing, right: Packing) -> torch.Tensor:
-    """Each packed word between its neighbours, with zeros past its sentence's ends."""
-    ends = torch.cat([left.lengths, right.lengths]).cumsum(0) - 1
-    continues = words.new_ones(len(words), 1).index_fill_(0, ends, 0)
-    before = (words * continues).roll(1, 0)
-    after = words.roll(-1, 0) * continues
-    return torch.cat([before, words, after], 1)

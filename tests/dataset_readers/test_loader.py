@@ -94,3 +94,22 @@ def test_a_label_that_training_lacks_is_a_clear_error(pair_file):
     vocab = Vocabulary.from_instances(NliReader().read(two_class))
     with pytest.raises(InputError, match=r"dev.jsonl, line \d+: the label is contradiction"):
         AugmentingLoader(NliReader(), DEV).index_with(vocab)
+
+
+def test_with_logic_features_a_batch_has_premises_of_like_length():
+    loader = make_loader(word_relations=True, logic_features=True, alpha=0)
+    seen = start(loader)
+    assert sizes(loader) == [10, 10, 10, 10, 5]
+    assert len({pair.line for originals, _ in seen for pair in originals}) == 45
+    batches = sorted([len(pair.premise) for pair in originals] for originals, _ in seen[:-1])
+    lengths = [length for batch in batches for length in batch]
+    assert lengths == sorted(lengths)
+
+
+def test_with_logic_features_only_validation_in_a_run_is_sorted():
+    training = make_loader(word_relations=True, logic_features=True)
+    other = AugmentingLoader(training.reader, DEV, 1)
+    other.index_with(Vocabulary.from_instances(other.iter_instances()))
+    in_file = [batch["relations"].size(1) for batch in other]
+    start(training)
+    assert [batch["relations"].size(1) for batch in other] == sorted(in_file) != in_file

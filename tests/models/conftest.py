@@ -17,7 +17,10 @@ def build():
     """Returns a model with random weights everywhere, and some instances for it."""
 
     def build(kind, **options):
-        reader = NliReader(word_relations=kind == "relation_attention")
+        reader = NliReader(
+            word_relations=kind in ("relation_attention", "logic_attention"),
+            logic_features=kind == "logic_attention",
+        )
         instances = list(reader.read(DEV))[:12]
         instances.append(reader.text_to_instance("A dog and a cat run. " * 3, "Go.", "neutral"))
         embedder = {"tokens": {"type": "pretrained_words", "embedding_dim": 6}}

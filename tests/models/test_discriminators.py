@@ -6,7 +6,7 @@ from adventure_allennlp.dataset_readers.batching import collate
 from adventure_allennlp.errors import InputError
 from adventure_allennlp.models.modules.layers import ByteDropout, feed_forward
 from adventure_allennlp.models.modules.packing import Packing
-from adventure_allennlp.models.relation_attention import _crossings, _windows
+from adventure_allennlp.models.modules.word_order import crossings, windows
 
 MODELS = [
     ("intra_decomposable_attention", {"intra_attention": True}),
@@ -19,7 +19,7 @@ def gradients(model, loss):
     return torch.autograd.grad(loss, [p for p in model.parameters() if p.requires_grad])
 
 
-@pytest.mark.parametrize(("kind", "options"), MODELS)
+@pytest.mark.parametrize(("kind", "options"), [*MODELS, ("logic_attention", {})])
 def test_padding_and_neighbours_change_neither_predictions_nor_gradients(build, kind, options):
     model, instances = build(kind, **options)
     together = model(**collate(instances, model.vocab))
@@ -98,13 +98,13 @@ def test_relation_attention_says_that_it_needs_relations(build):
 def test_crossings_mark_the_words_that_changed_places():
     # Premise words 0 and 1 change places, and word 2 stays last.
     matches = torch.tensor([[[0.0, 1, 0], [1, 0, 0], [0, 0, 1]]])
-    assert _crossings(matches).tolist() == [[[0, 1, 0], [1, 0, 0], [0, 0, 0]]]
+    assert crossings(matches).tolist() == [[[0, 1, 0], [1, 0, 0], [0, 0, 0]]]
 
 
 def test_windows_stop_at_sentence_ends():
     left, right = Packing(torch.tensor([[True, True]])), Packing(torch.tensor([[True]]))
-    windows = _windows(torch.tensor([[1.0], [2], [3]]), left, right)
-    assert windows.tolist() == [[0, 1, 2], [1, 2, 0], [0, 3, 0]]
+    found = windows(torch.tensor([[1.0], [2], [3]]), left, right)
+    assert found.tolist() == [[0, 1, 2], [1, 2, 0], [0, 3, 0]]
 
 
 def test_byte_dropout_drops_at_its_rate_and_keeps_the_mean():

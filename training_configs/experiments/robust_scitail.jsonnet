@@ -15,4 +15,5 @@ local sizes = ['1%', '10%'];
     ours.row('robust_plain'),
     ours.row('robust') + { published: paper.on_test(sizes, [65.78, 70.77]) },
   ],
+  sets: [{ name: 'dev', path: 'data/scitail/dev.jsonl.gz' }],
 }

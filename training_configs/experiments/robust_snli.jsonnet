@@ -4,7 +4,7 @@ local ours = import 'robustness.libsonnet';
 
 local uniform = { 'trainer.callbacks.0.rule_policy': null };
 local batch = { 'trainer.callbacks.0.reinforce': { type: 'batch', learning_rate: 0.0002 } };
-// The rules whose labels the audit's judge mostly misses.
+// The rules whose labels an NLI model, as a judge, mostly disputes.
 local hard = ['move_adjective', 'negate_related', 'swap', 'swap_preposition', 'under_negation'];
 local easy = { ['dataset_reader.augmenters.' + rule]: null for rule in hard };
 local regenerated(name) = { name: name, path: 'data/snli/test.jsonl.gz', challenge: name };
@@ -22,5 +22,9 @@ local regenerated(name) = { name: name, path: 'data/snli/test.jsonl.gz', challen
     ours.row('adversarial_batch', 'adversarial', batch),
     ours.row('esim'),
   ],
-  sets: ours.challenge_sets + [regenerated('soswap'), regenerated('addamod')],
+  sets: ours.challenge_sets + [
+    regenerated('soswap'),
+    regenerated('addamod'),
+    { name: 'sick', path: 'data/sick/SICK_test_annotated.txt' },
+  ],
 }

@@ -1,4 +1,5 @@
-// MiniLM with and without sound rules, at a size that one CPU core can train.
+// MiniLM with and without sound rules, at a size that one CPU core can train. MiniLM has already
+// seen all of SNLI, so read only the gap between the rows, and not their level.
 local paper = import 'paper.libsonnet';
 local ours = import 'robustness.libsonnet';
 
