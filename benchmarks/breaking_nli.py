@@ -5,9 +5,10 @@ python benchmarks/breaking_nli.py MODEL... [--data data/challenge/breaking_nli.j
 
 import argparse
 import re
+from difflib import SequenceMatcher
+from itertools import permutations
 
 import numpy as np
-from more_itertools import ilen, longest_common_prefix
 
 from adventure_allennlp import Label, Pair
 from adventure_allennlp.classifiers import load_classifier
@@ -15,6 +16,7 @@ from adventure_allennlp.display import text_table
 from adventure_allennlp.evaluation.scoring import answer
 from adventure_allennlp.evaluation.sets import read_set
 from adventure_allennlp.knowledge import everyday, prose
+from adventure_allennlp.knowledge.english import word_series
 from adventure_allennlp.language.grammar import lemma_of
 
 LISTED = {
@@ -24,28 +26,34 @@ LISTED = {
     for (_, word), others in table.items()
     for other in others
 }
+LISTED.update(
+    permutations([*word_series("numbers.words"), *map(str, range(2, 13))], 2),
+    permutations([*word_series("numbers.ordinals"), *word_series("numbers.short_ordinals")], 2),
+)
 RECALLS = (Label.ENTAILMENT, Label.CONTRADICTION)
 
 
-def swap_in(pair: Pair) -> tuple[str, str]:
-    """The stretch in which the two sentences differ, articles aside."""
+def swaps_in(pair: Pair) -> list[tuple[str, str]]:
+    """The stretches in which the two sentences differ, articles aside."""
     old, new = (
         [word for word in re.findall(r"[\w'-]+", text.lower()) if word not in ("a", "an")]
         for text in (pair.premise, pair.hypothesis)
     )
-    for _ in ("start", "end"):
-        shared = ilen(longest_common_prefix([old, new]))
-        old, new = old[shared:][::-1], new[shared:][::-1]
-    return " ".join(old), " ".join(new)
+    return [
+        (" ".join(old[i:j]), " ".join(new[k:m]))
+        for change, i, j, k, m in SequenceMatcher(None, old, new, autojunk=False).get_opcodes()
+        if change != "equal"
+    ]
+
+
+def is_listed(old: str, new: str) -> bool:
+    """As written, or as the plurals or verb forms that the rules make of listed words."""
+    forms = [(lemma_of(old, tag), lemma_of(new, tag)) for tag in ("NNS", "VBG") if old and new]
+    return not LISTED.isdisjoint([(old, new), *forms])
 
 
 def is_covered(pair: Pair) -> bool:
-    """As written, or as the plurals or verb forms that the rules make of listed words."""
-    old, new = swap_in(pair)
-    if not (old and new):
-        return False
-    forms = [(lemma_of(old, tag), lemma_of(new, tag)) for tag in ("NNS", "VBG")]
-    return not LISTED.isdisjoint([(old, new), *forms])
+    return any(is_listed(*swap) for swap in swaps_in(pair))
 
 
 def main() -> None:
