@@ -12,6 +12,14 @@ local bfloat16 = {
 {
   title: 'Generators: SNLI',
   seeds: paper.seeds,
+  // A discriminator that does not see the logic's features, so the check is news to it.
+  overrides: {
+    'dataset_reader.logic_features': false,
+    'model.type': 'relation_attention',
+    'model.hidden_dim': 150,
+    'model.dropout': 0.2,
+    'trainer.num_epochs': 12,
+  },
   sizes: paper.snli.sizes(['1%', '10%']),
   rows: [
     ours.row('rules', 'adversarial', { [generators]: null }),

@@ -5,7 +5,8 @@ local row(name, figures) = paper.scitail.row(name, name, paper.on_test(sizes, fi
 
 {
   title: 'Table 4: SciTail',
-  seeds: paper.seeds,
+  // Runs differ by several points here, which three seeds can hide.
+  seeds: std.range(1, 10),
   sizes: paper.scitail.sizes(sizes),
   rows: [
     row('baseline', [56.60, 60.84, 73.24, 74.29]),
