@@ -3,8 +3,11 @@
   train_data_path: 'fixtures/demo/train.jsonl',
   validation_data_path: 'fixtures/demo/dev.jsonl',
   test_data_path: 'fixtures/demo/test.jsonl',
-  // After so little data the logic confirms few of the generators' pairs, so the model has a say.
-  adventure+:: { pretraining_epochs: 4, check: { confidence: 0.5 } },
+  adventure+:: {
+    pretraining_epochs: 4,
+    // The logic reads every attempt, so six would take most of the run's time.
+    generators+: { [label]+: { attempts: 1 } for label in ['entailment', 'neutral', 'contradiction'] },
+  },
   data_loader+: { batch_size: 16 },
   trainer+: { num_epochs: 14 },
 }
