@@ -66,6 +66,13 @@ class Candidate:
         """The premise and the hypothesis, so that a `Side` picks one."""
         return self.pair.premise, self.pair.hypothesis
 
+    @property
+    def question(self) -> Pair:
+        """The pair, with no more of its label than a model must give."""
+        if vetoes.may_read_as_contradiction(self.pair, self.rules):
+            return replace(self.pair, label=Label.NOT_ENTAILMENT)
+        return self.pair
+
 
 class Proposer:
     """Makes candidates with the data's `labels`, from sentences analysed with these `rules`."""
@@ -87,7 +94,8 @@ class Proposer:
                     for form in self._composition.forms[site.side, label][edit.relation]:
                         if vetoes.is_doubtful_form(form, site.side):
                             continue
-                        if pair := site.pair(rule, edit, form):
+                        pair = site.pair(rule, edit, form)
+                        if pair and not (form.order == 2 and vetoes.may_be_another_occasion(pair)):
                             yield _single(pair, site, rule, edit, form)
 
     def longer(self, chain: Candidate, analyses: Mapping[str, Analysis]) -> Iterator[Candidate]:

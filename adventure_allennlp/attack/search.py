@@ -163,7 +163,7 @@ class Search:
         for target, candidate in tries:
             target.queries_left -= not self.examiner.has_asked(candidate.texts)
             self._taken.add(candidate.texts)
-        answers = self.examiner.ask([candidate.pair for _, candidate in tries])
+        answers = self.examiner.ask([candidate.question for _, candidate in tries])
         for (target, candidate), answer in zip(tries, answers, strict=True):
             target.record(candidate, answer)
         return {candidate: answer for (_, candidate), answer in zip(tries, answers, strict=True)}

@@ -4,6 +4,8 @@ A search for pairs that a good model gets wrong gathers our own mistakes. So it 
 right on paper and often wrong in English, though a random draw would seldom meet it.
 """
 
+from collections.abc import Iterable
+
 from adventure_allennlp.generation.composition import Form, Part, Side
 from adventure_allennlp.generation.edits import Edit
 from adventure_allennlp.generation.rules import Rule
@@ -14,6 +16,7 @@ from adventure_allennlp.pairs import Label, Pair, Step
 OPPOSED = frozenset([Relation.EXCLUSIVE, Relation.NEGATED])
 # An input that the model barely gets right is often one that people would not agree on.
 FIRM_PROBABILITY = 0.7
+_RIVAL_RULES = frozenset(["other_name", "swap_parties"])
 
 
 def is_doubtful_form(form: Form, side: Side) -> bool:
@@ -24,7 +27,7 @@ def is_doubtful_form(form: Form, side: Side) -> bool:
 
 def can_be_chained(rule: Rule, edit: Edit) -> bool:
     """Whether an edit relates the sentence as it stands to another, and can be read either way."""
-    return rule.composes and edit.reversible and edit.context is None
+    return rule.composes and edit.reversible and not edit.backwards_only and edit.context is None
 
 
 def is_doubtful_join(so_far: Relations, edit: Edit, label: Label) -> bool:
@@ -39,7 +42,7 @@ def is_doubtful_join(so_far: Relations, edit: Edit, label: Label) -> bool:
 
 
 def may_be_another_occasion(pair: Pair) -> bool:
-    """Whether a chain's contradiction has a detail on one side only, which may set it elsewhere.
+    """Whether a contradiction has a detail on one side only, which may set it elsewhere.
 
     "Last year, Jo ran" and "Jo did not run" can both be true.
     """
@@ -47,6 +50,11 @@ def may_be_another_occasion(pair: Pair) -> bool:
         step.sentences in ("entailed", "entailing") and _only_adds_or_drops(step)
         for step in pair.steps or ()
     )
+
+
+def may_read_as_contradiction(pair: Pair, rules: Iterable[str]) -> bool:
+    """Whether it is neutral since another does the deed, which many readers take for a rival."""
+    return pair.label is Label.NEUTRAL and not _RIVAL_RULES.isdisjoint(rules)
 
 
 def _only_adds_or_drops(step: Step) -> bool:

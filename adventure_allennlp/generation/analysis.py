@@ -199,6 +199,8 @@ class Site(NamedTuple):
         """
         if not (edit.reversible or form.is_forward):
             return None
+        if edit.backwards_only and form.hypothesis is not Part.OLD:
+            return None
         text = self.sentence.text
         old, new = edit.apply(text)
         if old.lower() == new.lower():

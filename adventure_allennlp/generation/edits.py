@@ -32,6 +32,8 @@ class Edit(NamedTuple):
     alone: tuple[str, int, int] | None = None
     # Whether it gives any pair but that from the old sentence to the new.
     reversible: bool = True
+    # Whether it gives only the pair from the new sentence to the old.
+    backwards_only: bool = False
 
     def apply(self, sentence: str) -> tuple[str, str]:
         """The old sentence and the new."""

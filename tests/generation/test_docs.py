@@ -22,6 +22,9 @@ def test_every_rule_has_an_example():
 def test_example(rule, premise, hypothesis, label):
     negates_both = rule in ("under_negation", "outside_negation")
     sentence = premise.replace(" not", "") if negates_both else premise
+    sentence = (
+        hypothesis if premise.endswith(hypothesis[1:]) and rule in ("wrap", "hedge") else sentence
+    )
     text = [sentence, "The Seller is a firm."] if rule == "other_name" else sentence
     assert Pair(premise, hypothesis, Label(label)) in Augmenter([rule])(text)
 

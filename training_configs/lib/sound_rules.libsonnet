@@ -7,7 +7,7 @@ local rules = [
   'swap', 'swap_preposition', 'reorder', 'passive',
   'swap_parties', 'converse', 'amount', 'date', 'modal', 'quantifier', 'only', 'someone',
   'embed', 'wrap', 'extract', 'false_subject',
-  'drop_conjunct', 'connective', 'comparative', 'before_after', 'other_name', 'time',
+  'drop_conjunct', 'connective', 'comparative', 'before_after', 'other_name', 'time', 'hedge',
 ];
 
 {

@@ -65,6 +65,7 @@ _BUILT_IN: dict[str, dict[str, Callable[[], Rule]]] = {
             *(embedding.Embed, embedding.Wrap, extracting.Extract, extracting.FalseSubject),
             *(connectives.DropConjunct, connectives.Connective),
             *(comparison.Comparative, comparison.BeforeAfter, other_name.OtherName, times.Time),
+            embedding.Hedge,
         )
     },
 }

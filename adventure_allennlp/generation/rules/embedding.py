@@ -1,4 +1,4 @@
-"""Sound rules that put a clause under a verb or adjective."""
+"""Sound rules that put a clause under a verb, an adjective or an adverb."""
 
 from collections.abc import Iterator
 
@@ -9,19 +9,22 @@ from adventure_allennlp.generation.rules.negation import denial
 from adventure_allennlp.generation.rules.phrases import (
     ACTIONS,
     NEGATIVE_POLARITY,
+    QUOTING,
     Statement,
-    can_follow,
+    backwards,
     filled,
     forwards,
     is_agent,
     is_asserted,
     is_idiom,
+    is_provision,
     rewritten,
+    sole_statement,
     statements,
 )
 from adventure_allennlp.generation.rules.rule import Rule
 from adventure_allennlp.knowledge import constructions
-from adventure_allennlp.knowledge.operators import ADVERBS, EMBEDDERS
+from adventure_allennlp.knowledge.operators import ADVERBS, EMBEDDERS, SUBORDINATORS
 from adventure_allennlp.knowledge.relation import Relation
 from adventure_allennlp.language.sentence import Sentence
 from adventure_allennlp.logic.algebra import converse
@@ -30,7 +33,8 @@ from adventure_allennlp.logic.derivation import Context, Fact
 from adventure_allennlp.logic.embedding import relation_to_clause
 
 _DEEDS = ACTIONS - constructions.words("verbs.slippery")
-_LONGEST_WRAPPED = 25
+_UNSURE, _SURE = constructions.series("hedging.unsure"), constructions.series("hedging.sure")
+_WITHOUT_COMMA = constructions.words("hedging.without_comma")
 _IMPLIES = {
     Relation.EQUIVALENT: "'{}' says just that what follows is so",
     Relation.ENTAILED: "'{}' says that what follows is so, and more",
@@ -43,7 +47,8 @@ _IMPLIES = {
 
 def _frames(name: str, form: str) -> dict[str, Context]:
     """Each frame's operators, innermost first."""
-    known = {**EMBEDDERS["a", form], **EMBEDDERS["v", form], "not": ADVERBS["not"]}
+    known = {**EMBEDDERS["n", "that"], **EMBEDDERS["a", form], **EMBEDDERS["v", form]}
+    known |= {"not": ADVERBS["not"], "whether": SUBORDINATORS["whether"].clause}
     return {
         frame: tuple(known[word] for word in reversed(words))
         for frame, words in constructions.table(f"embedding.{name}").items()
@@ -51,7 +56,7 @@ def _frames(name: str, form: str) -> dict[str, Context]:
 
 
 _PAST, _PROGRESSIVE = _frames("past", "infinitive"), _frames("progressive", "infinitive")
-_WHOLE = _frames("whole", "that")
+_WHOLE, _OPEN = _frames("whole", "that"), _frames("open", "that")
 
 
 def _fact(old: str, new: str, frame: str, operators: Context, *, denied: bool) -> Fact | None:
@@ -125,21 +130,14 @@ class Wrap(Rule):
     composes = False
 
     def edits(self, sentence: Sentence) -> Iterator[Edit]:
-        found = sentence.shared(statements)
-        if len(found) != 1 or len(sentence.roots) != 1 or len(sentence.words) > _LONGEST_WRAPPED:
+        found, first = sentence.shared(sole_statement), sentence.words[0]
+        if found is None or found.subject.subtree()[0] is not first or found.verb.child("ccomp"):
             return
-        first, verb = sentence.words[0], found[0].verb
-        if found[0].subject.subtree()[0] is not first or found[0].is_denied or verb.child("ccomp"):
+        if found.subject.lower in ("i", "you", "it", "that"):
             return
-        if not first.text[0].isupper() or found[0].subject.lower in ("i", "you", "it", "that"):
-            return
-        if not can_follow(sentence, first) or sentence.text[-1] != "." or verb.child("xcomp"):
-            return
-        if any(word.tag in (".", ":", "``", "''") for word in sentence.words[:-1]):
-            return  # More than one statement, which a frame would not cover.
-        above, opening = sentence.shared(Contexts).around(verb), sentence.phrase(first)
+        above, opening = sentence.shared(Contexts).around(found.verb), sentence.phrase(first)
         denied = sentence.shared(denial)
-        if denied is None or denied.relation is not Relation.NEGATED:
+        if found.is_denied or denied is None or denied.relation is not Relation.NEGATED:
             return  # Each frame must come with and without "not", or it would tell the label.
         for frame in some(list(_WHOLE), 3, sentence):
             change = first.start, first.end, f"{frame} {opening}"
@@ -148,3 +146,44 @@ class Wrap(Rule):
             fact = _fact("", f"{frame} ... not", frame, _WHOLE[frame], denied=True)
             if fact:
                 yield from rewritten(sentence, fact, above, change, denied[:3])
+        for frame in some(list(_OPEN), 1, sentence) if found.finite.tag != "MD" else ():
+            change = first.start, first.end, f"{frame} {opening}"
+            if fact := _fact("", frame, frame, _OPEN[frame], denied=False):
+                yield from backwards(rewritten(sentence, fact, above, change))
+
+
+class Hedge(Rule):
+    """Opens the sentence with "Perhaps", which gives it up, or with "Clearly", which does not."""
+
+    name = "hedge"
+    family = "modals"
+    example = "The bridge is closed."
+    wraps = True
+    composes = False
+
+    def edits(self, sentence: Sentence) -> Iterator[Edit]:
+        found, first = sentence.shared(sole_statement), sentence.words[0]
+        if found is None or found.subject.subtree()[0] is not first or _is_hedged(sentence, found):
+            return
+        above = sentence.shared(Contexts).around(found.verb)
+        for adverb in (*some(_UNSURE, 1, sentence), *some(_SURE, 1, sentence)):
+            comma = "" if adverb in _WITHOUT_COMMA else ","
+            change = first.start, first.end, f"{adverb}{comma} {sentence.phrase(first)}"
+            if fact := _fact("", adverb, adverb, (ADVERBS[adverb],), denied=False):
+                # Readers differ on whether what is so is "perhaps" so, or "clearly" so.
+                yield from backwards(rewritten(sentence, fact, above, change))
+
+
+def _is_hedged(sentence: Sentence, found: Statement) -> bool:
+    """Whether it is unsure already, or is no matter of doubt, as a duty or one's own mind is."""
+    if found.finite.tag == "MD" and found.finite.full != "will":
+        return True
+    if (
+        found.subject.lower in ("i", "you")
+        or found.verb.lemma in QUOTING
+        or found.verb.child("ccomp")
+    ):
+        return True
+    return is_provision(sentence, found) or any(
+        word.lower in ADVERBS and word.lower not in NEGATORS for word in sentence.words
+    )

@@ -38,6 +38,7 @@ _AS_OBJECT = {subject: other for other, subject in _AS_SUBJECT.items()}
 _PLURAL_PRONOUNS = ("we", "us", "they", "them", "you", "these", "those")
 _PRESENT = {"be": ("is", "are"), "have": ("has", "have"), "do": ("does", "do")}
 _PAIRED = (("(", ")"), ("[", "]"), ("“", "”"))
+_LONGEST_COVERED = 30
 
 
 class Phrase(NamedTuple):
@@ -113,6 +114,17 @@ def statements(sentence: Sentence) -> list[Statement]:
             v for v in joined if not any(c.dep == "mark" or c.tag == "WRB" for c in v.children)
         ]
     return [found for verb in verbs if (found := statement_of(verb))]
+
+
+def sole_statement(sentence: Sentence) -> Statement | None:
+    """The one statement of a short, written sentence, which an opening phrase would cover."""
+    found, first = sentence.shared(statements), sentence.words[0]
+    if len(found) != 1 or len(sentence.roots) != 1 or len(sentence.words) > _LONGEST_COVERED:
+        return None
+    ends = sentence.text[-1] == "." or sentence.text[-1].isalnum()
+    if not (ends and first.text[0].isupper() and can_follow(sentence, first)):
+        return None
+    return None if any(w.tag in (".", ":", "``", "''") for w in sentence.words[:-1]) else found[0]
 
 
 def trimmed(words: list[Word]) -> list[Word]:
@@ -228,6 +240,11 @@ def rewritten(sentence: Sentence, fact: Fact, above: Context, *changes: Change) 
 def forwards(edits: Iterable[Edit]) -> Iterator[Edit]:
     """For edits whose reverse has a label in logic that readers would dispute."""
     return (edit._replace(reversible=False) for edit in edits)
+
+
+def backwards(edits: Iterable[Edit]) -> Iterator[Edit]:
+    """For edits whose label readers would dispute but for the reverse."""
+    return (edit._replace(backwards_only=True) for edit in edits)
 
 
 def one_of(options: list[str], sentence: Sentence) -> str:
