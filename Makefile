@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 DEMO := runs/demo
 
-.PHONY: setup demo test lint check-package
+.PHONY: setup demo demo-loop demo-paper test lint check-package
 
 # Builds .venv, and is quick when there is nothing to do.
 setup: .venv/.installed
@@ -16,7 +16,13 @@ setup: .venv/.installed
 	$(BIN)/python -m pip install --quiet --constraint .venv/constraints.txt --editable '.[full,dev]'
 	touch $@
 
-demo: setup
+demo: demo-loop demo-paper
+
+# Attack, harden and gate. Without MODEL, on a tiny stand-in, so that nothing is downloaded.
+demo-loop: setup
+	BIN=$(BIN) scripts/demo_loop.sh $(DEMO)-loop $(MODEL)
+
+demo-paper: setup
 	ALLENNLP_LOG_LEVEL=WARNING $(BIN)/adventure train training_configs/demo.jsonnet -s $(DEMO) --force
 	@printf '\nPairs that the seq2seq generators wrote, which are rough after so little data:\n'
 	@head -n 3 $(DEMO)/generators_trained.jsonl

@@ -9,7 +9,8 @@ a quarter of --pairs, and `learned` is the default at that size.
 
 The most productive family is the one that breaks the source model on most inputs. "Without" it is
 a second attack, with the other rules. `family_left_out` trains without that family, and is attacked
-with it alone. Memory is the largest single process's, and costs leave out work before a recovery.
+with it alone. Only `default` pays for the report's own attack. Memory is the largest single
+process's, and costs leave out work before a recovery.
 """
 
 import argparse
@@ -40,9 +41,10 @@ SETS = {
     "breaking_nli": "challenge/breaking_nli.jsonl.gz",
     "negation_snli": "challenge/negation_snli.txt",
     "nmonli": "challenge/nmonli_test.jsonl",
+    "nmonli_train": "challenge/nmonli_train.jsonl",
 }
 CONTRACT_RULES = ("amount", "date", "modal", "swap_parties")
-EVEN = {"type": "contextual", "learning_rate": 0, "even_labels": True}
+EVEN = {"type": "contextual", "learning_rate": 0, "even_labels": True, "every_form": True}
 
 
 class Row(NamedTuple):
@@ -103,6 +105,8 @@ class Benchmark:
         command += ["--train", *map(str, files), "-o", str(output / name), f"--seed={row.seed}"]
         if row.share:
             command.append(f"--pairs={round(row.share * self.args.pairs)}")
+        if name != "default":
+            command.append("--attack=0")
         if row.overrides:
             command.append(f"--overrides={json.dumps(row.overrides)}")
         if name == "family_left_out":

@@ -57,7 +57,7 @@ check_light() {
 check_hf() {
     "$environment/bin/pip" install --quiet "$1[hf]"
     echo "== Scoring on transformers $(version transformers)"
-    "$environment/bin/python" "$repository/scripts/tiny_classifier.py" tiny
+    "$environment/bin/python" "$repository/scripts/demo_model.py" $test_file tiny
     for backend in torch onnx; do
         XDG_CACHE_HOME=$scratch HF_HOME=$scratch/hf \
             "$adventure" predict tiny $test_file --backend $backend > predictions.jsonl

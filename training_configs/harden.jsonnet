@@ -7,7 +7,9 @@
   local originals = std.max(1, std.min(16, std.floor($.harden.pairs / (2 * rounds * $.harden.workers)))),
   local batches = std.max(1, std.round($.harden.pairs / (2 * originals * rounds * $.harden.workers))),
 
-  adventure:: { rule_policy: { type: 'contextual', oversample: 4, wrong_share: 0.5, even_labels: true } },
+  adventure:: {
+    rule_policy: { type: 'contextual', oversample: 4, wrong_share: 0.5, floor: 0.5, even_labels: true, every_form: true },
+  },
 
   train_data_path: 'data/snli/train_1pct.jsonl.gz',
   dataset_reader+: { type: 'nli_text' },

@@ -76,7 +76,7 @@ class Examiner:
     def _judge(self, pair: Pair) -> Answer:
         labels = self._classifier.labels
         row = self._rows[pair.premise, pair.hypothesis]
-        two_class = self._two_class or is_two_class(labels)
+        two_class = self._two_class or is_two_class(labels) or pair.label is Label.NOT_ENTAILMENT
         predicted = labels[row.index(max(row))]
         probs = {label.value: round(p, 4) for label, p in zip(labels, row, strict=True)}
         if pair.label not in scorable_labels(labels, two_class):

@@ -78,8 +78,14 @@ class Proposer:
     """Makes candidates with the data's `labels`, from sentences analysed with these `rules`."""
 
     def __init__(
-        self, rules: Sequence[Rule], labels: Collection[Label], mode: str = "sound"
+        self,
+        rules: Sequence[Rule],
+        labels: Collection[Label],
+        mode: str = "sound",
+        *,
+        every_form: bool = False,
     ) -> None:
+        self._every_form = every_form
         self._rules = rules
         self._composition = composition_for(mode, frozenset(labels))
 
@@ -92,7 +98,7 @@ class Proposer:
                 label = site.label if use_label and rule.composes else None
                 for edit in edits:
                     for form in self._composition.forms[site.side, label][edit.relation]:
-                        if vetoes.is_doubtful_form(form, site.side):
+                        if not self._every_form and vetoes.is_doubtful_form(form, site.side):
                             continue
                         pair = site.pair(rule, edit, form)
                         if pair and not (form.order == 2 and vetoes.may_be_another_occasion(pair)):

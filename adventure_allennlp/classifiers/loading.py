@@ -10,6 +10,7 @@ from adventure_allennlp.classifiers.classifier import Classifier
 from adventure_allennlp.classifiers.deberta import trim_deberta
 from adventure_allennlp.classifiers.function import FunctionClassifier, import_function
 from adventure_allennlp.classifiers.naming import Kind, display_name, kind_of
+from adventure_allennlp.classifiers.onednn import use_onednn
 from adventure_allennlp.errors import InputError
 from adventure_allennlp.pairs import Pair
 from adventure_allennlp.pairs.labels import LabelNames
@@ -65,6 +66,7 @@ def load_classifier(
     network = TorchNetwork(checkpoint.load_model(), device)
     if device == "cpu":
         trim_deberta(network.model)
+        use_onednn(network.model)
     return TransformerClassifier(checkpoint, network, labels, keep_own_labels)
 
 

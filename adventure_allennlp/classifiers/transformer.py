@@ -97,7 +97,7 @@ class TransformerClassifier(BaseClassifier):
 
 
 def batches(
-    checkpoint: Checkpoint, pairs: Sequence[Pair], tokens: int
+    checkpoint: Checkpoint, pairs: Sequence[Pair], tokens: int, padding: float = _MOST_PADDING
 ) -> Iterator[tuple[list[int], Batch]]:
     """Padded batches of pairs of like length, up to `tokens` each, with the pairs' places."""
     tokenizer = checkpoint.tokenizer
@@ -113,7 +113,7 @@ def batches(
     can_pad = pad_id is not None and pad_id >= 0
     can_pad &= tokenizer.padding_side == "right" and "attention_mask" in encoded
     lengths = [len(ids) for ids in encoded["input_ids"]]
-    for chosen in _groups(lengths, tokens, _MOST_PADDING if can_pad else 0):
+    for chosen in _groups(lengths, tokens, padding if can_pad else 0):
         width = lengths[chosen[0]]
         yield (
             chosen,

@@ -11,6 +11,7 @@ from adventure_allennlp.classifiers.checkpoint import Checkpoint
 from adventure_allennlp.classifiers.deberta import trim_deberta
 from adventure_allennlp.classifiers.labels import own_labels
 from adventure_allennlp.classifiers.naming import Kind, kind_of
+from adventure_allennlp.classifiers.onednn import use_onednn
 from adventure_allennlp.classifiers.torch_network import TorchNetwork
 from adventure_allennlp.classifiers.transformer import TransformerClassifier
 from adventure_allennlp.errors import InputError
@@ -43,6 +44,7 @@ class Source:
         network = TorchNetwork(self._model(weights), self.device)
         if self.device == "cpu":
             trim_deberta(network.model)
+            use_onednn(network.model)
         return TransformerClassifier(self.checkpoint, network, self.labels, self._names_itself)
 
     def save(self, weights: Path, folder: Path) -> None:

@@ -19,6 +19,8 @@ from adventure_allennlp.models.pair_classifier import PairClassifier
 from adventure_allennlp.pairs import Pair
 
 _TOKENS_AT_ONCE = 1024
+# A step has few pairs, and more calls would cost more than this much padding does.
+_MOST_PADDING = 0.2
 # Activations are kept for this much of a batch, and the rest are worked out again when needed.
 _TOKENS_KEPT = 2048
 
@@ -109,7 +111,7 @@ class HuggingFaceClassifier(PairClassifier):
         places, logits, is_whole = [], [], []
         room = _TOKENS_KEPT
         with torch.autocast(device.type, torch.bfloat16, enabled=self._bfloat16):
-            for chosen, batch in batches(self._checkpoint, pairs, _TOKENS_AT_ONCE):
+            for chosen, batch in batches(self._checkpoint, pairs, _TOKENS_AT_ONCE, _MOST_PADDING):
                 inputs = {name: torch.from_numpy(rows).to(device) for name, rows in batch.items()}
                 mask = inputs.get("attention_mask", torch.ones_like(inputs["input_ids"]))
                 places += chosen

@@ -36,6 +36,7 @@ class ContextualPolicy(TrainingPolicy):
 
     With `oversample` above 1 it draws that many times the pairs that it needs, asks the current
     model about them, and fills up to `wrong_share` of each label's quota with those it gets wrong.
+    With `every_form` it also draws the second-order pairs that the attack leaves out.
     """
 
     def __init__(
@@ -48,6 +49,7 @@ class ContextualPolicy(TrainingPolicy):
         oversample: float = 1.0,
         wrong_share: float = 0.5,
         even_labels: bool = False,
+        every_form: bool = False,
     ) -> None:
         if not sources:
             raise InputError("`rule_policy` has no rules to choose from. Give the reader some.")
@@ -58,7 +60,7 @@ class ContextualPolicy(TrainingPolicy):
         self.screens = oversample > 1
         self._policy = Policy(learning_rate=learning_rate, floor=floor, decay=decay)
         self._device = device
-        self._even_labels = even_labels
+        self._even_labels, self._every_form = even_labels, every_form
         self._oversample, self._wrong_share = oversample, wrong_share
 
     def choose(
@@ -71,7 +73,7 @@ class ContextualPolicy(TrainingPolicy):
         screen: Screen | None,
     ) -> Choice:
         """Up to `size` pairs, with labels in the originals' proportions, or in equal parts."""
-        options = _options_by_label(augmenter, originals, labels)
+        options = _options_by_label(augmenter, originals, labels, self._every_form)
         shares = Counter(pair.label for pair in originals if pair.label and not self._even_labels)
         every_label = composition_for(augmenter.mode, frozenset(labels)).labels
         wanted = quotas(shares or Counter(every_label), size, rng)
@@ -118,19 +120,29 @@ class ContextualPolicy(TrainingPolicy):
         rng: random.Random,
     ) -> list[Candidate]:
         """Families take turns among the wrong ones, or one weakness would take every place."""
+        drawn = [each for each in drawn if not _is_disputed(each, verdicts.get(each))]
         wrong = [each for each in drawn if each in verdicts and verdicts[each].is_wrong]
         right = [each for each in drawn if each not in wrong]
+        if verdicts:  # A right answer teaches most where it was least sure.
+            right.sort(key=lambda each: -verdicts[each].loss)
         by_family = map_reduce(wrong, lambda each: each.family, reducefunc=iter)
         wrong = [each for _, each in take_turns(by_family, rng)]
         places = int(self._wrong_share * quota + rng.random())  # Small quotas round by chance.
         return [*wrong[:places], *right, *wrong[places:]][:quota]
 
 
+def _is_disputed(candidate: Candidate, verdict: Verdict | None) -> bool:
+    """Whether the model's answer is not our label, but is one that many readers would give."""
+    if verdict is None or verdict.said is not Label.CONTRADICTION:
+        return False
+    return candidate.question.label is Label.NOT_ENTAILMENT
+
+
 def _options_by_label(
-    augmenter: Augmenter, originals: Sequence[Pair], labels: Collection[Label]
+    augmenter: Augmenter, originals: Sequence[Pair], labels: Collection[Label], every_form: bool
 ) -> Mapping[Label | None, list[Option]]:
     analyses = augmenter.analyses(originals)
-    proposer = Proposer(augmenter.rules, labels, augmenter.mode)
+    proposer = Proposer(augmenter.rules, labels, augmenter.mode, every_form=every_form)
     distinct = {
         candidate.texts: candidate
         for original in originals

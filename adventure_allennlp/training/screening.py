@@ -11,14 +11,15 @@ from torch.nn import functional
 from adventure_allennlp.dataset_readers.batching import collate
 from adventure_allennlp.dataset_readers.nli import NliReader
 from adventure_allennlp.models.pair_classifier import PairClassifier
-from adventure_allennlp.pairs import Pair
+from adventure_allennlp.pairs import Label, Pair
 
-_BATCH_SIZE = 16
+_BATCH_SIZE = 64
 
 
 class Verdict(NamedTuple):
     loss: float
     is_wrong: bool
+    said: Label | None = None
 
 
 Screen = Callable[[Sequence[Pair]], list[Verdict]]
@@ -32,6 +33,7 @@ def screen_with(
     verdicts: dict[Pair, Verdict] = {}
     by_length = sorted(pairs, key=lambda pair: len(pair.premise) + len(pair.hypothesis))
     modes = {module: module.training for module in model.modules()}
+    names = model.vocab.get_index_to_token_vocabulary("labels")
     model.eval()
     try:
         for batch in chunked(by_length, _BATCH_SIZE):
@@ -40,7 +42,8 @@ def screen_with(
             logits = model.logits(**fields).float()
             losses = functional.cross_entropy(logits, labels, reduction="none").tolist()
             wrong = (logits.argmax(-1) != labels).tolist()
-            verdicts |= dict(zip(batch, map(Verdict, losses, wrong), strict=True))
+            said = [Label(names[index]) for index in logits.argmax(-1).tolist()]
+            verdicts |= dict(zip(batch, map(Verdict, losses, wrong, said), strict=True))
     finally:
         for module, training in modes.items():
             module.training = training

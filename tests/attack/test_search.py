@@ -170,3 +170,20 @@ def test_a_denial_is_not_chained_with_an_added_detail():
     found = chains(Augmenter(["negate", "drop_modifier"]).rules, "The boy sang in the park.")
     assert ("The boy did not sing.", "The boy sang in the park.") not in found
     assert C not in found.values()
+
+
+def test_an_inherited_contradiction_gets_no_added_detail(model):
+    function = model(lambda premise, hypothesis: C)
+    original = Pair("The guide followed the group.", "The guide led the group.", C)
+    searched(function, [original], Augmenter(["time"]).rules)
+    asked = [h for premise, h in chain(*function.asked) if "followed" in premise and "led" in h]
+    assert original.hypothesis in asked
+    assert not any("once again" in hypothesis for hypothesis in asked)
+
+
+@pytest.mark.parametrize(("said", "fails"), [(E, True), (C, False)])
+def test_swapped_parties_fail_only_if_they_are_taken_for_the_same(model, said, fails):
+    rules = Augmenter(["swap_parties"]).rules
+    search = searched(model(lambda *_: said), ["The Buyer pays the Seller."], rules)
+    assert search.examiner.queries
+    assert [failure.pair.label for failure in failures(search)] == [N] * fails

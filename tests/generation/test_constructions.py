@@ -118,7 +118,7 @@ def labelled(rule, sentence):
         ("time", "The museum is free.", "The museum has not always been free.", N),
         ("modal", "She sold the farm.", "She should not have sold the farm.", N),
         ("modal", "She did not sell the farm.", "She should have sold the farm.", N),
-        ("negate", "The firm also owns a mill.", "The firm does not own a mill.", C),
+        ("negate", "The firm also runs a mill.", "The firm does not run a mill.", C),
         ("only", "She sold the farm.", "She was not the only one that sold the farm.", N),
         ("only", "Ferns grow in shade.", "Ferns grow only in shade.", N),
         ("drop_modifier", "However, the plan failed.", "The plan failed.", E),
@@ -264,3 +264,33 @@ def test_every_rule_edits_its_example_and_says_why():
             pairs = Augmenter([rule])(rule.example)
             assert pairs, rule.name
             assert all(step.reason for pair in pairs for step in pair.steps), rule.name
+
+
+@pytest.mark.parametrize("sentence", ["The mill was sold.", "The mill was not sold"])
+def test_a_hedge_is_only_ever_in_the_premise(sentence):
+    pairs = Augmenter(["hedge"])(sentence)
+    assert {pair.hypothesis for pair in pairs} == {sentence}
+    unsure = ("Perhaps the", "Maybe the", "Supposedly, the")
+    assert {(pair.premise.startswith(unsure), pair.label) for pair in pairs} == {
+        (True, N),
+        (False, E),
+    }
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "The mill may be sold.",
+        "The mill was probably sold.",
+        "The Tenant shall pay the rent.",
+        "The owner thinks that the mill was sold.",
+        "Was the mill sold?",
+    ],
+)
+def test_what_is_unsure_or_a_duty_gets_no_hedge(sentence):
+    assert Augmenter(["hedge"])(sentence) == []
+
+
+def test_a_sentence_without_its_full_stop_is_wrapped():
+    pairs = Augmenter(["wrap"])("The mill was sold")
+    assert {pair.label for pair in pairs} == {E, N, C}

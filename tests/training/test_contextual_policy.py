@@ -10,13 +10,14 @@ import pytest
 import torch
 
 from adventure_allennlp.generation.augmenter import Augmenter
-from adventure_allennlp.pairs import read_pairs
+from adventure_allennlp.pairs import Label, Pair, read_pairs
 from adventure_allennlp.training.adversary import Adversary
 from adventure_allennlp.training.contextual_policy import ContextualPolicy
 from adventure_allennlp.training.screening import Verdict
 
 ROOT = Path(__file__).parents[2]
 BATCH = list(read_pairs(ROOT / "fixtures/demo/dev.jsonl"))
+THREE = frozenset(pair.label for pair in BATCH)
 CONFIG = {
     "dataset_reader.mode": "sound",
     "dataset_reader.augmenters": {"wordnet": {}, "negate": {}, "drop_modifier": {}},
@@ -108,3 +109,33 @@ def test_even_labels_ignore_the_shares_in_the_batch():
     entailments = [pair for pair in BATCH if pair.label == "entailment"]
     move = adversary(bool, even_labels=True).play(entailments, random.Random(0))
     assert list(Counter(pair.label for pair in move.generated).values()) == [5, 5, 5]
+
+
+def test_oversampling_keeps_the_right_answers_that_were_least_sure():
+    player = adversary(bool, oversample=4)
+    player.screen = lambda pairs: [Verdict(len(pair.hypothesis), False) for pair in pairs]
+    choice = player.play(BATCH, random.Random(0)).choice
+    for draw in choice.draws:
+        losses = {option.candidate: choice.verdicts[option.candidate].loss for option in draw}
+        kept = [losses.pop(each) for each in choice.kept if each in losses]
+        assert min(kept) >= max(losses.values())
+
+
+@pytest.mark.parametrize("every_form", [False, True])
+def test_every_form_adds_the_denial_of_a_contradiction(every_form):
+    original = Pair("The boy is sleeping.", "The boy is running.", Label.CONTRADICTION)
+    policy = ContextualPolicy(
+        ["negate"], torch.device("cpu"), even_labels=True, every_form=every_form
+    )
+    kept = policy.choose(Augmenter(["negate"]), [original], THREE, 60, random.Random(0), None).kept
+    denial = Pair(original.premise, "The boy is not running.", Label.ENTAILMENT)
+    assert (denial in [each.pair for each in kept]) == every_form
+
+
+@pytest.mark.parametrize(("said", "kept"), [(Label.ENTAILMENT, 1), (Label.CONTRADICTION, 0)])
+def test_a_model_is_not_trained_out_of_an_answer_that_readers_give(said, kept):
+    policy = ContextualPolicy(["swap_parties"], torch.device("cpu"), oversample=2)
+    original = Pair("The Buyer pays the Seller.", "It rains.", Label.NEUTRAL)
+    arguments = Augmenter(["swap_parties"]), [original], THREE, 1, random.Random(0)
+    choice = policy.choose(*arguments, lambda pairs: [Verdict(3.0, True, said)] * len(pairs))
+    assert len(choice.kept) == kept
