@@ -58,8 +58,11 @@ def main() -> None:
         result = recipe.attack(texts, model.labels.index(pair.label))
         attacked += not isinstance(result, SkippedAttackResult)
         queries += result.num_queries
-        if isinstance(result, SuccessfulAttackResult):
-            premise, hypothesis = result.perturbed_result.attacked_text.tokenizer_input
+        texts = result.perturbed_result.attacked_text.tokenizer_input
+        if isinstance(result, SuccessfulAttackResult) and isinstance(texts, str):
+            print(f"Line {pair.line} is left out: its two texts ran together.")
+        elif isinstance(result, SuccessfulAttackResult):
+            premise, hypothesis = texts
             failures.append(replace(pair, premise=premise, hypothesis=hypothesis, rule="pwws"))
     minutes = (time.process_time() - start) / 60
     write_pairs(failures, args.output, inputs=[args.file])
