@@ -84,7 +84,7 @@ class Stopwatch(TrainerCallback):
         self.epochs: list[dict[str, float]] = []
         trainer._train_epoch = self._epoch(trainer._train_epoch)
         Adversary.play = self._timed(Adversary.play, "drawing")
-        NliReader.to_instances = self._timed(NliReader.to_instances, "reading")
+        NliReader.to_training_instances = self._timed(NliReader.to_training_instances, "reading")
 
     def on_epoch(self, trainer: GradientDescentTrainer, **_: Any) -> None:
         self.epochs[-1]["since_start"] = time.process_time()

@@ -8,7 +8,7 @@ import numpy as np
 from adventure_allennlp.dataset_readers.logic_features.marks import Marked
 from adventure_allennlp.dataset_readers.word_relations import WordLink
 from adventure_allennlp.language.sentence import Sentence
-from adventure_allennlp.logic.explaining.explainer import MAX_LENGTH, _best
+from adventure_allennlp.logic.explaining.explainer import MAX_LENGTH, best_proof
 from adventure_allennlp.logic.explaining.vocabulary import Vocabulary
 from adventure_allennlp.pairs import Label
 from adventure_allennlp.pairs.two_class import negative_label
@@ -55,7 +55,7 @@ def proved(premise: Sentence, hypothesis: Sentence) -> Verdict:
         return Verdict.SAME_WORDS
     if max(len(premise.text), len(hypothesis.text)) > MAX_LENGTH:
         return Verdict.NONE
-    proof = _best(premise, hypothesis, Vocabulary(), strict=False)
+    proof = best_proof(premise, hypothesis, Vocabulary(), strict=False)
     return Verdict[proof.label.name] if proof else Verdict.NONE
 
 

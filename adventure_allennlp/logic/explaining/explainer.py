@@ -55,13 +55,13 @@ def explain_pairs(
         for pair in batch:
             proof = None
             if pair.premise in sentences and pair.hypothesis in sentences:
-                proof = _best(
+                proof = best_proof(
                     sentences[pair.premise], sentences[pair.hypothesis], vocabulary, strict
                 )
             yield Explanation(pair, proof.label, proof.steps) if proof else Explanation(pair)
 
 
-def _best(
+def best_proof(
     premise: Sentence, hypothesis: Sentence, vocabulary: Vocabulary, strict: bool
 ) -> Proof | None:
     """The first proof of entailment or contradiction, and else the first sign of neither."""
