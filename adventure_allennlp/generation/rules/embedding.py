@@ -130,11 +130,12 @@ class Wrap(Rule):
     composes = False
 
     def edits(self, sentence: Sentence) -> Iterator[Edit]:
-        found, first = sentence.shared(sole_statement), sentence.words[0]
-        if found is None or found.subject.subtree()[0] is not first or found.verb.child("ccomp"):
+        found = sentence.shared(sole_statement)
+        if found is None or found.verb.child("ccomp"):
             return
         if found.subject.lower in ("i", "you", "it", "that"):
             return
+        first = sentence.words[0]
         above, opening = sentence.shared(Contexts).around(found.verb), sentence.phrase(first)
         denied = sentence.shared(denial)
         if found.is_denied or denied is None or denied.relation is not Relation.NEGATED:
@@ -162,10 +163,10 @@ class Hedge(Rule):
     composes = False
 
     def edits(self, sentence: Sentence) -> Iterator[Edit]:
-        found, first = sentence.shared(sole_statement), sentence.words[0]
-        if found is None or found.subject.subtree()[0] is not first or _is_hedged(sentence, found):
+        found = sentence.shared(sole_statement)
+        if found is None or _is_hedged(sentence, found):
             return
-        above = sentence.shared(Contexts).around(found.verb)
+        first, above = sentence.words[0], sentence.shared(Contexts).around(found.verb)
         for adverb in (*some(_UNSURE, 1, sentence), *some(_SURE, 1, sentence)):
             comma = "" if adverb in _WITHOUT_COMMA else ","
             change = first.start, first.end, f"{adverb}{comma} {sentence.phrase(first)}"

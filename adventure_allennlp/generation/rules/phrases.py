@@ -117,11 +117,13 @@ def statements(sentence: Sentence) -> list[Statement]:
 
 
 def sole_statement(sentence: Sentence) -> Statement | None:
-    """The one statement of a short, written sentence, which an opening phrase would cover."""
-    found, first = sentence.shared(statements), sentence.words[0]
+    """The one statement of a short, written sentence, if its subject comes first."""
+    found = sentence.shared(statements)
     if len(found) != 1 or len(sentence.roots) != 1 or len(sentence.words) > _LONGEST_COVERED:
         return None
-    ends = sentence.text[-1] == "." or sentence.text[-1].isalnum()
+    first, ends = sentence.words[0], sentence.text[-1] == "." or sentence.text[-1].isalnum()
+    if found[0].subject.subtree()[0] is not first:
+        return None
     if not (ends and first.text[0].isupper() and can_follow(sentence, first)):
         return None
     return None if any(w.tag in (".", ":", "``", "''") for w in sentence.words[:-1]) else found[0]
