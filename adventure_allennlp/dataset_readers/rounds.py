@@ -25,12 +25,10 @@ class RoundsLoader(AugmentingLoader):
         if batches_per_round < 1:
             raise InputError(f"`batches_per_round` is {batches_per_round}. Give 1 or more.")
         super().__init__(reader, data_path, batch_size)
-        self._batches = self._batches_per_round = batches_per_round
+        self._batches = batches_per_round
 
-    def start_training(self, schedule: Schedule) -> list[Pair]:
-        pairs = super().start_training(schedule)
-        self._batches = self._batches_per_round
-        return pairs
+    def plan_training(self, workers: int) -> None:
+        """A round's length depends on neither the data nor the workers."""
 
     def labels_to_generate(self, pairs: list[Pair]) -> frozenset[Label]:
         assert self._vocab is not None

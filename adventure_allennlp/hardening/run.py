@@ -74,6 +74,7 @@ class Run:
             folder,
             plan.source,
             pairs=plan.pairs,
+            data_size=len(plan.originals),
             augmenters=plan.augmenters,
             seed=plan.seed,
             workers=plan.workers,

@@ -29,6 +29,7 @@ def write_config(
     source: Source,
     *,
     pairs: int,
+    data_size: int,
     augmenters: dict[str, Any],
     seed: int,
     workers: int,
@@ -47,8 +48,9 @@ def write_config(
             "ddp_accelerator": {"type": "torch", "find_unused_parameters": True},
         }
     base = resources.files("adventure_allennlp._training_configs") / "harden.jsonnet"
+    settings = {"model": source.pinned, "pairs": pairs, "data_size": data_size, "workers": workers}
     fields = [
-        f"harden:: {json.dumps({'model': source.pinned, 'pairs': pairs, 'workers': workers})}",
+        f"harden:: {json.dumps(settings)}",
         *(f"{name}+: {json.dumps(value)}" for name, value in merged.items()),
         *(f"{name}: {json.dumps(value)}" for name, value in replaced.items()),
     ]

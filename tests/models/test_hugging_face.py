@@ -79,10 +79,31 @@ def test_rounds_go_through_all_the_data_before_any_pair_comes_again(pair_file):
     path = pair_file([(f"{n} " * n, "It moves.", "neutral") for n in range(1, 13)])
     loader = RoundsLoader(TextReader(), path, batches_per_round=2, batch_size=2)
     loader.index_with(Vocabulary(tokens_to_add={"labels": ["neutral", "entailment"]}))
+    loader.plan_training(workers=1)
+    assert len(loader) == 2
     pairs = loader.start_training(Schedule(0, lambda *_: []))
     seen = [text for _ in range(3) for batch in loader for text in batch["premise"]]
     assert len(seen) == 12 and set(seen) == {pair.premise for pair in pairs}
     assert loader.labels_to_generate(pairs) == {"neutral", "entailment"}
+
+
+@pytest.mark.parametrize(("data_size", "last_rate"), [(16, 0), (5000, 4.97e-5)])
+def test_the_rate_falls_over_the_run_or_four_passes(
+    train_tiny, tiny_transformer, tmp_path, data_size, last_rate
+):
+    settings = {"model": tiny_transformer(), "pairs": 256, "data_size": data_size}
+    config = tmp_path / "small.jsonnet"
+    config.write_text(
+        f"(import {json.dumps(str(CONFIG))}) + {{ harden+:: {json.dumps(settings)} }}"
+    )
+    overrides = {
+        "train_data_path": "fixtures/demo/dev.jsonl",
+        "dataset_reader.augmenters": {"negate": {}},
+    }
+    run = train_tiny(overrides, config=config)
+    [state] = [torch.load(path) for path in run.glob("training_state_*.th")]
+    assert state["learning_rate_scheduler"]["steps"] == 8
+    assert state["optimizer"]["param_groups"][0]["lr"] == pytest.approx(last_rate, abs=1e-7)
 
 
 def test_targets_must_be_probabilities(tmp_path):
