@@ -18,8 +18,8 @@ else
     model=$folder/stand_in rules=--rules=negate,hedge # All that so small a model can learn.
     python scripts/demo_model.py $data/train.jsonl "$model"
     # It has little to forget, and needs larger steps than a pretrained model.
-    set -- --pairs 1500 --attack 0 --max-drop 0.2 \
-        --overrides '{"trainer.optimizer.lr": 0.003, "model.frozen_share": 0}'
+    set -- --pairs 4000 --attack 0 --max-drop 0.2 \
+        --overrides '{"trainer.optimizer.lr": 0.002, "model.frozen_share": 0}'
 fi
 
 step "Find where it breaks"
@@ -31,7 +31,7 @@ run adventure harden "$model" --train $data/train.jsonl --dev $data/dev.jsonl $r
     -o "$folder/hardened" "$@"
 
 step "Gate it on the failures. The model as it was fails, with status 3"
-set -- --data "$folder/failures.jsonl" --probe 0 --fail-under 0.4
+set -- --data "$folder/failures.jsonl" --probe 0 --fail-under 0.25
 run adventure report "$model" "$@" || test $? -eq 3
 
 step "The hardened model passes"

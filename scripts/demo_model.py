@@ -42,6 +42,7 @@ def main(source: str, folder: str) -> None:
         num_hidden_layers=2,
         num_attention_heads=4,
         intermediate_size=96,
+        initializer_range=0.1,  # From the usual 0.02, it never learns where to attend.
         id2label=dict(enumerate(LABELS)),
     )
     model = BertForSequenceClassification(config)
