@@ -42,6 +42,10 @@ _LEADING = re.compile(rf"(?<![\w-])({any_of([*BOUNDS['before'], 'between', 'top'
 # Marks that make a number part of a code, a version, a ratio, a sum or a longer number.
 _JOINED_BEFORE = re.compile(r"(?:[\w#§@/\\^*=+$¥'.<>±-]|[#§] |\d[,:]|\d ?[:/*+x×-] ?|\d \. |\d )$")
 _JOINED_AFTER = re.compile(r"[\w@^]|[.,:]\d| ?[:/*+x×-] ?\d| \. \d| \d| and (?:a|one)[ -]half")
+_AMOUNT_BEFORE = re.compile(
+    rf"(?:(?P<sign>{_SIGN}) ?(?:{NUMBER})|(?:{NUMBER}|\ban?)[ -]?(?P<unit>{_UNIT}))(?:,| and)? $"
+)
+_AMOUNT_AFTER = re.compile(rf"(?:,| and)? (?:{NUMBER})[ -]?(?P<unit>{_UNIT})")
 _LATE_BOUND = re.compile(r"(?: [a-z]+){1,2} or (?:more|less|fewer|so)\b")
 _ITEM = re.compile(r"\d{1,3}")
 _ORDINAL = re.compile(rf"(?<![\w.,/-])(?:{any_of(ORDINALS)}|[1-9]\d?(?:st|nd|rd|th))(?![\w-])")
@@ -80,7 +84,7 @@ def find_amounts(text: str, folded: str) -> Iterator[Quantity]:
         phrase = _gather_number(folded, match)
         is_sure = _gather_bound(folded, phrase)
         position = phrase.end
-        if not is_sure or not _is_whole_amount(folded, phrase):
+        if not is_sure or not _is_whole_amount(folded, phrase) or _is_in_compound(folded, phrase):
             continue
         if _measures(text, phrase) if phrase.unit else _counts(text, phrase):
             yield from _denoted(folded, phrase)
@@ -224,6 +228,21 @@ def _is_whole_amount(folded: str, phrase: _Phrase) -> bool:
         )
         return is_told and bool(phrase.high) and (phrase.low or 0) < (phrase.high or 0)
     return True
+
+
+def _is_in_compound(folded: str, phrase: _Phrase) -> bool:
+    """As either half of "5 feet 10 inches" or "two hours and ten minutes" is."""
+    if not (own := phrase.unit):
+        return False
+    others = []
+    if left := ending_at(_AMOUNT_BEFORE, folded, phrase.number[0]):
+        others.append(UNITS[left["unit"] or FACTS["currencies"][left["sign"]]])
+    if right := _AMOUNT_AFTER.match(folded, phrase.end):
+        others.append(UNITS[right["unit"]])
+    return any(
+        other != own and (other.scale == own.scale or other.kind == own.kind == Kind.DURATION)
+        for other in (_in_context(each, folded, phrase.start) for each in others)
+    )
 
 
 def _measures(text: str, phrase: _Phrase) -> bool:

@@ -8,7 +8,7 @@ from adventure_allennlp.language.quantities.amounts import find_amounts, find_or
 from adventure_allennlp.language.quantities.english import fold
 from adventure_allennlp.language.quantities.moments import MONTHS, find_moments
 from adventure_allennlp.language.quantities.numerals import MULTIPLIERS, ORDINALS, SMALL, TENS
-from adventure_allennlp.language.quantities.quantity import Kind, Quantity, relate
+from adventure_allennlp.language.quantities.quantity import Quantity, relate
 
 _MOMENT_WORDS = frozenset([*MONTHS, "noon", "midday"])
 _NUMBER_WORDS = frozenset([*SMALL, *TENS, *ORDINALS, *MULTIPLIERS])
@@ -44,9 +44,7 @@ def _reconciled(found: list[Quantity], folded: str) -> list[Quantity]:
             continue
         gap = folded[previous.end : this.start].strip()
         is_last = bool(kept) and kept[-1].start == previous.start
-        if this.start < previous.end or (
-            gap in ("", "and") and _is_compound(previous, this, folded)
-        ):
+        if this.start < previous.end:
             if is_last:
                 kept.pop()
         elif is_last and _BRACKET.fullmatch(gap):
@@ -58,14 +56,6 @@ def _reconciled(found: list[Quantity], folded: str) -> list[Quantity]:
         else:
             kept.append(this)
     return kept
-
-
-def _is_compound(first: Quantity, second: Quantity, folded: str) -> bool:
-    """As in "two hours and ten minutes"."""
-    if not first.unit or not second.unit or second.bound or first.kind is not second.kind:
-        return False
-    units = {folded[slice(*unit)].rstrip("s") for unit in (first.unit, second.unit)}
-    return len(units) == 2 and (first.scale == second.scale or first.kind is Kind.DURATION)
 
 
 def _repeats(first: Quantity, second: Quantity) -> bool:
