@@ -1,7 +1,7 @@
 """Write generated pairs, for training elsewhere.
 
 Each pair says which rule made it, what changed, and from which line. The output is JSON Lines, or
-a table if OUT ends in .csv or .tsv. The same seed gives the same bytes.
+a table if OUT ends in .csv, .tsv, .parquet or .xlsx. The same seed gives the same bytes.
 """
 
 import argparse

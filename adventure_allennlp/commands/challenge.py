@@ -23,7 +23,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "-o",
         "--output",
         metavar="OUT",
-        help="JSON Lines, or a .csv or .tsv table (default: standard output)",
+        help="JSON Lines, or a .csv, .tsv, .parquet or .xlsx table (default: standard output)",
     )
     add_reading_options(parser)
 

@@ -30,7 +30,7 @@ def run(args: argparse.Namespace) -> None:
         elif target.read_bytes() != content:
             print(f"Kept {target}, which differs from this version's.", file=sys.stderr)
     print(
-        f"Wrote {written} files to {args.folder}. To train the demo, run this there:\n"
+        f"Files written to {args.folder}: {written}. To train the demo, run this there:\n"
         "  adventure train training_configs/demo.jsonnet -s runs/demo",
         file=sys.stderr,
     )

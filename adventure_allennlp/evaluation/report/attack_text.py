@@ -32,8 +32,9 @@ def _totals(result: AttackResult) -> Iterator[str]:
     if result.stopped:
         yield "The attack was stopped early. These are its findings so far."
     yield (
-        f"Attack on {result.model}, from {result.data}: {summary['n']:,} inputs, of which it "
-        f"already gets {summary['already_wrong']:,} wrong."
+        f"Attack on {result.model}, from {result.data}: {summary['n']:,} "
+        f"input{'s' * (summary['n'] != 1)}, of which it already gets "
+        f"{summary['already_wrong']:,} wrong."
     )
     if result.attacked:
         yield (
@@ -45,9 +46,9 @@ def _totals(result: AttackResult) -> Iterator[str]:
         yield f"Not tried: {result.untried:,}, since no rule applied or the budget was too small."
     if result.failures:
         yield (
-            f"Failures: {len(result.failures):,}. {result.resting_on('one_scene'):,} rest on both "
-            f"sentences describing one scene, and {result.resting_on('gold_label'):,} on the "
-            "input's own label."
+            f"Failures: {len(result.failures):,}. Resting on both sentences describing one scene: "
+            f"{result.resting_on('one_scene'):,}. On the input's own label: "
+            f"{result.resting_on('gold_label'):,}."
         )
 
 
