@@ -10,7 +10,7 @@ from adventure_allennlp import load_predictor
 ARCHIVES = Path(__file__).parents[1] / "fixtures/archives"
 
 
-@pytest.mark.parametrize("name", ["0.1.0-paper", "0.1.0-robust"])
+@pytest.mark.parametrize("name", ["0.1.0-paper", "0.1.0-robust", "0.1.0-logic"])
 def test_loads_and_predicts_the_same(name, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     predictor = load_predictor(ARCHIVES / f"{name}.tar.gz")
