@@ -36,7 +36,7 @@ _MIN_KINDS = 8
 _NOT_QUALITIES = word_class("adjectives.not_qualities")
 _INSTANCE = re.compile(r" @i (\d{8}) ")
 _PLACES = {"city": "municipality.n.01", "state": "american_state.n.01", "country": "country.n.02"}
-_CONCRETE = frozenset(
+CONCRETE = frozenset(
     f"noun.{name}"
     for name in ("animal", "artifact", "food", "object", "person", "plant", "substance")
 )
@@ -164,7 +164,7 @@ def synonyms(noun: str) -> tuple[str, ...]:
     sense = usual_sense(noun, "n")
     if sense is None or noun not in sense.words:
         return ()
-    if sense.lexname not in _CONCRETE or sense.lexname == "noun.person":
+    if sense.lexname not in CONCRETE or sense.lexname == "noun.person":
         return ()
     return tuple(name for name in _names(sense) if name != noun)
 
@@ -201,7 +201,7 @@ def _depth(sense: Sense) -> int:
 @cache
 def _is_concrete(sense: Sense) -> bool:
     basic = sense in map(named, ("animal.n.01", "plant.n.02", "food.n.01"))
-    return basic or (sense.lexname in _CONCRETE and _depth(sense) >= _MIN_DEPTH)
+    return basic or (sense.lexname in CONCRETE and _depth(sense) >= _MIN_DEPTH)
 
 
 def _kinds(sense: Sense) -> Iterator[str]:

@@ -5,7 +5,6 @@ Generation must guess a word's sense. Here both words are given, and each hints 
 
 from collections.abc import Iterable
 from functools import lru_cache
-from itertools import product
 
 from adventure_allennlp.knowledge import everyday, senses
 from adventure_allennlp.knowledge.lexicon import Entry
@@ -29,6 +28,10 @@ _KEYS = {
 _FIRST_SENSES = {"n": 3, "v": 2, "a": 1, "r": 1}
 # A later sense counts if it has this share of the first one's uses.
 _LIVE_SHARE = 0.1
+# To put a thing under a kind, it needs this share, or to be the same thing as food.
+_ATTESTED_SHARE = 0.5
+_EATEN = ({"noun.food", "noun.plant"}, {"noun.food", "noun.animal"})
+_NICKNAMES = ("noun.animal", "noun.food")
 _MIN_KINDS = 5
 # Nothing is of two kinds of these, unless one kind is under the other.
 _NATURAL_KINDS = ("animal.n.01", "musical_instrument.n.01")
@@ -79,8 +82,8 @@ def _from_wordnet(old: str, new: str, pos: str) -> Relation | None:
         return Relation.EQUIVALENT
     if any(other in news for sense in olds for _, _, other in sense.antonyms()):
         return Relation.EXCLUSIVE
-    up = any(not _above(sense).isdisjoint(news) for sense in olds)
-    down = any(not _above(sense).isdisjoint(olds) for sense in news)
+    up = any(not _above(sense).isdisjoint(news) for sense in _literal_senses(old, pos))
+    down = any(not _above(sense).isdisjoint(olds) for sense in _literal_senses(new, pos))
     if up != down:
         narrow, broad = (olds, news) if up else (news, olds)
         # WordNet splits hairs: to scowl is a way to glower, and an impact is a kind of effect.
@@ -101,16 +104,41 @@ def _from_wordnet(old: str, new: str, pos: str) -> Relation | None:
 
 
 def _by_rarer_sense(old: str, new: str) -> Relation | None:
-    """Between things, a link from a usual sense of one word to any sense of the other."""
-    olds, news = senses_of(old, "n"), senses_of(new, "n")
-    links = {
-        Relation.ENTAILED if other in _above(sense) else Relation.ENTAILING
-        for sense, other in product(olds, news)
-        if (other in _above(sense) or sense in _above(other))
-        and (sense is olds[0] or other is news[0])
-        and named("physical_entity.n.01") in _above(sense)
-    }
-    return links.pop() if len(links) == 1 and set(olds).isdisjoint(news) else None
+    up, down = _is_under_any_sense(old, new), _is_under_any_sense(new, old)
+    if up == down or not set(senses_of(old, "n")).isdisjoint(senses_of(new, "n")):
+        return None
+    return Relation.ENTAILED if up else Relation.ENTAILING
+
+
+def _is_under_any_sense(narrow: str, broad: str) -> bool:
+    """For a thing in its usual sense, even a rare sense of the broader word will do."""
+    return any(
+        named("physical_entity.n.01") in above and not above.isdisjoint(senses_of(broad, "n"))
+        for above in map(_above, _literal_senses(narrow, "n")[:1])
+    )
+
+
+@lru_cache(CACHED_WORDS)
+def _literal_senses(word: str, pos: str) -> tuple[Sense, ...]:
+    """Less a thing's figurative senses: to WordNet, a puppy is also a person and bread is money."""
+    first, *later = _live_senses(word, pos)
+    if first.lexname not in senses.CONCRETE:
+        return first, *later
+    eaten = [sense for sense in later if {sense.lexname, first.lexname} in _EATEN]
+    if word in everyday.SENSES:
+        return first, *eaten
+    first_uses = uses(word, pos, first.offset)
+    # Senses that were never counted are in no order: an ostrich is first a person.
+    is_nickname = first.lexname == "noun.person" and any(s.lexname in _NICKNAMES for s in later)
+    if is_nickname and not first_uses:
+        return ()
+    attested = [
+        sense
+        for sense in later
+        if uses(word, pos, sense.offset) >= _ATTESTED_SHARE * first_uses
+        and (sense.lexname == first.lexname or uses(word, pos, sense.offset))
+    ]
+    return first, *eaten, *attested
 
 
 @lru_cache(CACHED_WORDS)
