@@ -5,7 +5,7 @@ import re
 from difflib import SequenceMatcher
 from itertools import pairwise
 
-_WORD = re.compile(r"\w+(?:['’]\w+)*")
+_WORD = re.compile(r"\w+(?:['’]\w+|(?<=\d)[.,:]\d+)*")
 
 
 def percent(fraction: float) -> str:

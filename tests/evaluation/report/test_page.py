@@ -88,6 +88,11 @@ def test_the_table_marks_two_way_scores_and_warns_of_an_ambiguous_neutral(findin
         ("The dog didn't eat.", "the dog ate!", [["didn't eat"], ["ate"]]),
         ("A  café, <b>", "A  café, <b>", [[], []]),
         ("...", "Dogs", [[], ["Dogs"]]),
+        (
+            "Pay $2,500.50 by 9:30.",
+            "Pay $3,500.50 by 9:45.",
+            [["2,500.50", "9:30"], ["3,500.50", "9:45"]],
+        ),
     ],
 )
 def test_the_words_that_differ_are_marked(first, second, marked):
