@@ -9,9 +9,8 @@ a quarter of --pairs, and `learned` is the default at that size.
 
 The most productive family is the one that breaks the source model on most inputs. "Without" it is
 a second attack, with the other rules. `family_left_out` trains without that family, and is attacked
-with it alone. `contracts_four_rules` trains with only the rules that it is attacked with. Only
-`default` pays for the report's own attack. Memory is the largest single process's, and costs leave
-out work before a recovery.
+with it alone. Only `default` pays for the report's own attack. Memory is the largest single
+process's, and costs leave out work before a recovery.
 """
 
 import argparse
@@ -64,7 +63,6 @@ ROWS = {
     "originals_only": Row(share=0.25, overrides={"dataset_reader.alpha": 0}),
     "family_left_out": Row(share=0.25),
     "contracts": Row(share=None),
-    "contracts_four_rules": Row(share=None),
     "minilm": Row(model="cross-encoder/nli-MiniLM2-L6-H768"),
     "sixty_pairs": Row(share=None),
 }
@@ -99,8 +97,8 @@ class Benchmark:
     def train(self, name: str) -> dict[str, Any]:
         row, output = ROWS[name], self.args.output
         files = [self.args.data / file for file in TRAIN]
-        if name.startswith(("contracts", "sixty_pairs")):
-            own = list(read_pairs(files[0]))[:60] if name == "sixty_pairs" else self.contracts()[0]
+        if name in ("contracts", "sixty_pairs"):
+            own = self.contracts()[0] if name == "contracts" else list(read_pairs(files[0]))[:60]
             files = [output / f"{name}.jsonl"]
             write_pairs(own, files[0])
         command = [sys.executable, "-m", "adventure_allennlp", "harden", row.model, "--recover"]
@@ -113,8 +111,6 @@ class Benchmark:
             command.append(f"--overrides={json.dumps(row.overrides)}")
         if name == "family_left_out":
             command.append(f"--rules={','.join(self.by_family(row.model)[2])}")
-        if name == "contracts_four_rules":
-            command.append(f"--rules={','.join(CONTRACT_RULES)}")
         start = time.monotonic()
         _, ended, usage = os.wait4(subprocess.Popen(command).pid, 0)
         if (status := os.waitstatus_to_exitcode(ended)) not in (0, GATE_FAILED):
@@ -129,7 +125,7 @@ class Benchmark:
     def attacks(self, name: str) -> dict[str, tuple[list[Pair], list[str]]]:
         if not self.args.attack:
             return {}
-        if name.startswith("contracts"):
+        if name == "contracts":
             return {"contracts": (self.contracts()[1][: self.args.attack], [*CONTRACT_RULES])}
         pairs = self.sample("mnli", self.args.attack)
         family, within, others = self.by_family(ROWS[name].model)
