@@ -32,9 +32,9 @@ from more_itertools import map_reduce
 from adventure_allennlp import Augmenter, Label, Pair, read_pairs, write_pairs
 from adventure_allennlp.attack.answers import Examiner
 from adventure_allennlp.attack.policy import Policy, Uniform
+from adventure_allennlp.attack.result import AttackResult
 from adventure_allennlp.attack.search import Search
 from adventure_allennlp.classifiers import Classifier, load_classifier
-from adventure_allennlp.evaluation.report.attack_result import AttackResult
 from adventure_allennlp.pairs.two_class import agree, is_two_class_set
 from adventure_allennlp.pairs.writing import write_records
 

@@ -13,11 +13,11 @@ import numpy as np
 from adventure_allennlp import Label, Pair
 from adventure_allennlp.classifiers import load_classifier
 from adventure_allennlp.display import text_table
-from adventure_allennlp.evaluation.scoring import answer
-from adventure_allennlp.evaluation.sets import read_set
 from adventure_allennlp.knowledge import everyday, prose
 from adventure_allennlp.knowledge.english import word_series
 from adventure_allennlp.language.grammar import lemma_of
+from adventure_allennlp.report.scoring import answer
+from adventure_allennlp.report.sets import read_set
 
 LISTED = {
     (word.lower(), other.lower())

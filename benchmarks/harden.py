@@ -28,10 +28,10 @@ from typing import Any, NamedTuple
 from adventure_allennlp import Augmenter, Pair, api, read_pairs, write_pairs
 from adventure_allennlp.commands import GATE_FAILED
 from adventure_allennlp.display import text_table
-from adventure_allennlp.evaluation.scoring import answer
-from adventure_allennlp.evaluation.sets import PairSet
-from adventure_allennlp.hardening.folder import read_json, write_json
-from adventure_allennlp.hardening.plan import DEFAULT_PAIRS
+from adventure_allennlp.harden.folder import read_json, write_json
+from adventure_allennlp.harden.plan import DEFAULT_PAIRS
+from adventure_allennlp.report.scoring import answer
+from adventure_allennlp.report.sets import PairSet
 
 XSMALL = "cross-encoder/nli-deberta-v3-xsmall"
 TRAIN = ("mnli/train_10k.jsonl.gz", "snli/train_1pct.jsonl.gz")

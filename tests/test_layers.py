@@ -36,11 +36,11 @@ def test_imports_point_to_lower_layers():
 def test_no_layer_under_the_plugin_imports_allennlp_or_torch_when_it_is_imported():
     settings = tomllib.loads((ROOT / "pyproject.toml").read_text())
     layers = settings["tool"]["importlinter"]["contracts"][0]["layers"]
-    under = " : ".join(layers[layers.index("evaluation") :]).split(" : ")
+    under = " : ".join(layers[layers.index("report") :]).split(" : ")
     light = {layer.strip("()") for layer in under}
     paths = [path.relative_to(ROOT) for path in sorted(ROOT.glob("adventure_allennlp/**/*.py"))]
     names = [".".join(path.with_suffix("").parts).removesuffix(".__init__") for path in paths]
     modules = [name for name in names if light & set(name.split(".")[1:2])]
-    assert "adventure_allennlp.evaluation.report.page" in modules
+    assert "adventure_allennlp.report.page" in modules
     result = python(IMPORT_EACH, *modules)
     assert result.returncode == 0, result.stderr

@@ -70,7 +70,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from adventure_allennlp.evaluation.report.attacking import AttackStopped, attack
+    from adventure_allennlp.attack.attacking import AttackStopped, attack
 
     outputs = [path for path in (args.output, args.json, args.html) if path]
     _check_outputs(outputs, args)

@@ -69,7 +69,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     from adventure_allennlp.classifiers import load_classifier, local_files
-    from adventure_allennlp.evaluation.audit import Audit, sample
+    from adventure_allennlp.report.audit import Audit, sample
 
     if args.json and args.keep and Path(args.json).resolve() == Path(args.keep).resolve():
         raise InputError(f"--json and --keep both name {args.json}. Give each its own file.")

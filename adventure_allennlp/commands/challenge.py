@@ -12,8 +12,8 @@ import sys
 from collections import Counter
 
 from adventure_allennlp.commands._options import add_reading_options, reading_options
-from adventure_allennlp.evaluation.challenge import CHALLENGES, REGENERATED, build_challenge
 from adventure_allennlp.pairs import read_pairs, write_pairs
+from adventure_allennlp.report.challenge import CHALLENGES, REGENERATED, build_challenge
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

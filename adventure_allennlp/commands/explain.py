@@ -14,8 +14,8 @@ from adventure_allennlp.commands._options import (
     reading_options,
 )
 from adventure_allennlp.display import progress_bar
-from adventure_allennlp.evaluation.explanations import SHOWN, Tally, explanations, to_record
 from adventure_allennlp.files import STANDARD_OUTPUT, summary_stream
+from adventure_allennlp.generation.explanations import SHOWN, Tally, explanations, to_record
 from adventure_allennlp.pairs import read_pairs
 from adventure_allennlp.pairs.writing import write_records
 

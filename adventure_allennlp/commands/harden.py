@@ -88,7 +88,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from adventure_allennlp.hardening.hardening import harden
+    from adventure_allennlp.harden.hardening import harden
 
     try:
         result = harden(

@@ -88,8 +88,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from adventure_allennlp.evaluation.report.inputs import Named, name_models, read_sets
-    from adventure_allennlp.evaluation.report.reporting import input_files, report
+    from adventure_allennlp.report.inputs import Named, name_models, read_sets
+    from adventure_allennlp.report.reporting import input_files, report
 
     models = name_models([Named(*_split_name(each)) for each in args.models])
     data = args.data and [Named(*_split_name(each)) for each in args.data]

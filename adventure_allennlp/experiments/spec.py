@@ -13,8 +13,8 @@ from typing import Annotated, Any, Self
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from adventure_allennlp.errors import InputError
-from adventure_allennlp.evaluation.sets import SetFile
 from adventure_allennlp.experiments.configs import read_jsonnet, with_overrides
+from adventure_allennlp.report.sets import SetFile
 
 TEST = "test"
 _SEED_KEYS = ("random_seed", "numpy_seed", "pytorch_seed")

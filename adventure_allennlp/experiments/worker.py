@@ -12,8 +12,8 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
-from adventure_allennlp.evaluation.sets import SetFile
 from adventure_allennlp.experiments.folder import RunFolder
+from adventure_allennlp.report.sets import SetFile
 
 # The exit status when another process has the run.
 BUSY = 75
@@ -115,9 +115,9 @@ def _peak_memory_mb() -> int | None:
 
 
 def _score(folder: RunFolder, config: dict[str, Any], sets: dict[str, SetFile]) -> dict[str, Any]:
-    from adventure_allennlp.evaluation.metrics import scores
-    from adventure_allennlp.evaluation.scoring import answer
     from adventure_allennlp.predictors.nli import load_predictor
+    from adventure_allennlp.report.metrics import scores
+    from adventure_allennlp.report.scoring import answer
 
     device = config["trainer"].get("cuda_device")
     predictor = load_predictor(folder.archive, cuda_device=-1 if device is None else device)

@@ -58,7 +58,7 @@ class Part(NamedTuple):
 
 def parts_of(text: str) -> list[Part]:
     """For one plain sentence, that is the text itself."""
-    spans = [clause for span in _sentences(text) for clause in _clauses(text, *span)]
+    spans = [clause for span in sentence_spans(text) for clause in _clauses(text, *span)]
     if len(spans) == 1:
         part = _alone(text, *spans[0], opens=True)
         plain = text[marks.end() :] if (marks := _MARKS.match(text)) else text
@@ -84,7 +84,8 @@ def parts_of(text: str) -> list[Part]:
     return parts
 
 
-def _sentences(text: str) -> Iterator[tuple[int, int]]:
+def sentence_spans(text: str) -> Iterator[tuple[int, int]]:
+    """Where each sentence starts and ends."""
     start = 0
     for stop in _END.finditer(text):
         so_far = text[start : stop.start()]

@@ -15,6 +15,9 @@ class Label(StrEnum):
     NOT_ENTAILMENT = "not_entailment"
 
 
+NEGATIVE = frozenset(Label) - {Label.ENTAILMENT}
+
+
 @dataclass(frozen=True, slots=True)
 class Pair:
     """A premise and a hypothesis. Two pairs are equal when their sentences and labels are."""
@@ -34,3 +37,13 @@ class Pair:
     steps: tuple[Step, ...] | None = field(default=None, compare=False)
     # The record's other columns, which are written out again with the pair.
     extras: dict[str, Any] = field(default_factory=dict, compare=False)
+    # Other answers that count as right, such as contradiction for a swapped name.
+    also_right: frozenset[Label] = field(default=frozenset(), compare=False)
+
+    @property
+    def right_labels(self) -> frozenset[Label]:
+        """Every answer that is right. `not_entailment` is, wherever one of its two kinds is."""
+        given = self.also_right | {self.label} if self.label else frozenset()
+        if Label.NOT_ENTAILMENT in given:
+            return given | NEGATIVE
+        return given | {Label.NOT_ENTAILMENT} if given & NEGATIVE else given

@@ -20,10 +20,10 @@ from collections import Counter
 from pathlib import Path
 
 from adventure_allennlp.errors import InputError
-from adventure_allennlp.evaluation.gate import Gate
 from adventure_allennlp.knowledge.vectors import read_vectors
 from adventure_allennlp.pairs import Label, Pair, Step, read_pairs, write_pairs
 from adventure_allennlp.pairs.tables import read_table
+from adventure_allennlp.report.gate import Gate
 
 CPU_SECONDS, MEMORY = 10, 2 << 30
 STEPS = (Step("dog", "animal", "forward", ("no",), "reverse", "A dog is an animal."),)

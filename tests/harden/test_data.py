@@ -1,0 +1,75 @@
+import random
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from adventure_allennlp import Label, Pair
+from adventure_allennlp.classifiers.checkpoint import Checkpoint
+from adventure_allennlp.errors import InputError
+from adventure_allennlp.harden import data
+
+E, N, C, NOT = Label
+
+
+@pytest.mark.parametrize(
+    ("pair", "labels", "source", "targets", "inherited"),
+    [
+        (Pair("p", "h"), [C, E, N], [0.1, 0.8, 0.1], [0.1, 0.8, 0.1], None),
+        (Pair("p", "h", E), [C, E, N], [0.1, 0.8, 0.1], [0.1, 0.8, 0.1], E),
+        (Pair("p", "h", E), [C, E, N], [0.2, 0.6, 0.2], [0.2, 0.6, 0.2], None),
+        (Pair("p", "h", N), [C, E, N], [0.0, 1.0, 0.0], [0.0, 0.5, 0.5], None),
+        (Pair("p", "h", N, rule="only"), [C, E, N], [0.1, 0.8, 0.1], [0, 0, 1], None),
+        (Pair("p", "h", NOT), [C, E, N], [0.05, 0.8, 0.15], [0.15, 0.4, 0.45], None),
+        (Pair("p", "h", NOT), [C, E, N], [0.8, 0.1, 0.1], [0.8, 0.1, 0.1], None),
+        (Pair("p", "h", C), [NOT, E], [0.9, 0.1], [0.9, 0.1], NOT),
+        (Pair("p", "h", C), [E, N], [0.1, 0.9], [0.1, 0.9], N),
+    ],
+)
+def test_targets(pair, labels, source, targets, inherited):
+    found = data.with_targets(pair, np.array(source), labels)
+    assert found.extras["targets"] == pytest.approx(dict(zip(labels, targets, strict=True)))
+    assert found.label == inherited
+
+
+def test_held_out_premises_are_nowhere_in_training():
+    pairs = [Pair(str(n), str(n + k), E if n < 30 else None) for n in range(100) for k in (1, 2)]
+    failure = Pair("found", "by an attack", N, rule="only")
+    trained, held = data.split_pairs([*pairs, failure], 20, 50, random.Random(0))
+    assert (len(trained), len(held)) == (50, 20)
+    assert all(pair.label for pair in held) and failure in trained
+    seen = {text for pair in trained for text in (pair.premise, pair.hypothesis)}
+    assert seen.isdisjoint(pair.premise for pair in held)
+
+
+def test_sentences_are_paired_with_their_like_within_each_part():
+    texts = [f"{topic} {n}{topic}" for topic in ("fees", "dogs") for n in range(30)]
+    trained, held = data.split_sentences(texts, 100, 100, random.Random(0))
+    assert (len(trained), len(held)) == (48, 12)
+    assert all(p.premise != p.hypothesis and p.premise[:4] == p.hypothesis[:4] for p in trained)
+    assert {p.hypothesis for p in trained}.isdisjoint(p.premise for p in held)
+
+
+def test_a_long_premise_comes_in_parts_without_its_label(tiny_transformer):
+    short, long = Pair("A dog runs.", "It moves.", E), Pair("A cat sleeps. " * 50, "It moves.", C)
+    first, *parts = data.within_window([short, long], Checkpoint(tiny_transformer()))
+    assert first == short and len(parts) > 1
+    assert all(part.label is None and part.premise.count(".") < 20 for part in parts)
+
+
+def test_a_two_class_sets_neutral_is_not_entailment(pair_file):
+    rows = [("A dog runs.", "It moves.", "entails"), ("A dog runs.", "It is old.", "neutral")]
+    for name, negative in (("scitail.jsonl", NOT), ("mine.jsonl", N)):
+        assert [p.label for p in data.read_labelled_or_not(pair_file(rows, name))] == [E, negative]
+
+
+def test_a_label_that_the_model_lacks_is_refused():
+    with pytest.raises(InputError, match="mine, line 7: the label is neutral"):
+        data.require_known_labels([Pair("p", "h", N, line=7)], [E, C], "mine")
+
+
+def test_a_list_holds_paths_unless_it_is_of_sentences():
+    assert data.sources_of(["a.csv", Path("b.csv")], False) == ["a.csv", Path("b.csv")]
+    assert data.sources_of(["a.txt", "b.txt"], True) == ["a.txt", "b.txt"]
+    assert data.sources_of(["A dog runs.", "Stop!"], True) == [["A dog runs.", "Stop!"]]
+    assert data.sources_of([("p", "h"), ("q", "i")], False) == [[("p", "h"), ("q", "i")]]
