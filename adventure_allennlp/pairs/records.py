@@ -1,5 +1,6 @@
 """Turning one record, a JSON object or a table's row, into a `Pair`."""
 
+import json
 import re
 import reprlib
 from collections.abc import Iterable, Mapping, Sequence
@@ -9,7 +10,7 @@ from unicodedata import normalize
 
 from adventure_allennlp.errors import InputError
 from adventure_allennlp.pairs.labels import LabelNames, LabelParser
-from adventure_allennlp.pairs.pair import Pair
+from adventure_allennlp.pairs.pair import Label, Pair
 from adventure_allennlp.pairs.step import steps_in
 from adventure_allennlp.pairs.tables import simplify
 
@@ -25,7 +26,9 @@ _USUAL_NAMES = {
     "pair_id": ("pairID", "id", "uid", "idx", "index"),
     "category": ("category", "heuristic"),
 }
-_PROVENANCE = ("rule", "order", "edit", "edit_from", "edit_to", "line", "steps")
+_PROVENANCE = ("rule", "order", "edit", "edit_from", "edit_to", "line", "steps", "right_labels")
+# Files that lack `right_labels` have these rules' neutral pairs, which many read as contradictions.
+_RIVAL_RULES = re.compile(r"\b(other_name|swap_parties)\b")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -112,6 +115,7 @@ class RecordParser:
             order=found.get("order"),
             edit=found.get("edit"),
             steps=found.get("steps"),
+            also_right=_also_right(label, found),
             extras=dict(rest.items()),  # A copy gives back the room of what was popped.
         )
 
@@ -192,7 +196,10 @@ def _optional_text(value: object) -> str | None:
 
 def _provenance(values: Mapping[str, Any]) -> dict[str, Any]:
     """Those of `values` that say how a pair was made. Users' columns may share their names."""
-    found: dict[str, Any] = {"steps": steps_in(values.get("steps"))}
+    found: dict[str, Any] = {
+        "steps": steps_in(values.get("steps")),
+        "right_labels": _labels_in(values.get("right_labels")),
+    }
     if rule := _optional_text(values.get("rule")):
         edit = values.get("edit")
         if not isinstance(edit, Mapping):
@@ -205,6 +212,20 @@ def _provenance(values: Mapping[str, Any]) -> dict[str, Any]:
             "line": _optional_number(values.get("line")) or None,
         }
     return {field: value for field, value in found.items() if value is not None}
+
+
+def _labels_in(value: Any) -> frozenset[Label] | None:
+    try:
+        return frozenset(map(Label, json.loads(value) if isinstance(value, str) else value))
+    except (ValueError, TypeError, RecursionError):
+        return None
+
+
+def _also_right(label: Label | None, found: Mapping[str, Any]) -> frozenset[Label]:
+    if (right := found.get("right_labels")) is not None:
+        return right - {label} if label in right else frozenset()  # The label was corrected.
+    is_rival = label is Label.NEUTRAL and _RIVAL_RULES.search(found.get("rule", ""))
+    return frozenset([Label.CONTRADICTION] if is_rival else [])
 
 
 def _is_blank(value: object) -> bool:

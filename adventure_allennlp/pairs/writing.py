@@ -62,10 +62,12 @@ def write_records(
 
 def pair_to_record(pair: Pair) -> dict[str, Any]:
     """A pair as a JSON object, without the fields that it lacks, and with its extras last."""
+    right = sorted(map(str, {pair.label, *pair.also_right})) if pair.label else []
     record = {
         "sentence1": pair.premise,
         "sentence2": pair.hypothesis,
         "gold_label": pair.label and str(pair.label),
+        "right_labels": right if len(right) > 1 else None,
         "rule": pair.rule,
         "order": pair.order,
         "edit": pair.edit and {"from": pair.edit[0], "to": pair.edit[1]},

@@ -70,3 +70,27 @@ def test_a_table_has_every_pairs_extras(tmp_path, name):
         {"team": "=red", "=tags": "", "score": ""},
         {"team": "", "=tags": '["a"]', "score": "-1.5"},
     ]
+
+
+@pytest.mark.parametrize("name", ["out.jsonl", "out.csv", "out.xlsx", "out.parquet"])
+def test_other_right_labels_read_back(tmp_path, name):
+    rival = Pair("P", "H", Label.NEUTRAL, also_right=frozenset([Label.CONTRADICTION]))
+    write_pairs([GENERATED, rival], tmp_path / name)
+    pairs = list(read_pairs(tmp_path / name))
+    assert [(p.also_right, p.extras) for p in pairs] == [(set(), {}), (rival.also_right, {})]
+
+
+@pytest.mark.parametrize(
+    ("more", "also_right"),
+    [
+        ({"rule": "other_name"}, {"contradiction"}),
+        ({"rule": "hypernym+swap_parties"}, {"contradiction"}),
+        ({"rule": "hyponym"}, set()),
+        ({"rule": "other_name", "label": "entailment"}, set()),
+        ({"label": "entailment", "right_labels": ["contradiction", "neutral"]}, set()),
+    ],
+)
+def test_what_else_is_right_in_a_stored_or_corrected_file(tmp_path, more, also_right):
+    record = {"premise": "P", "hypothesis": "H", "label": "neutral"} | more
+    (tmp_path / "in.jsonl").write_text(json.dumps(record))
+    assert [pair.also_right for pair in read_pairs(tmp_path / "in.jsonl")] == [also_right]
