@@ -8,6 +8,14 @@ from itertools import pairwise
 _WORD = re.compile(r"\w+(?:['’]\w+|(?<=\d)[.,:]\d+)*")
 
 
+def wilson(count: int, total: int) -> tuple[float, float]:
+    """The 95% interval that is shown beside a rate."""
+    from scipy.stats import binomtest  # It takes a second to import.
+
+    low, high = binomtest(count, total).proportion_ci(method="wilson") if total else (0, 1)
+    return float(low), float(high)
+
+
 def percent(fraction: float) -> str:
     return f"{100 * fraction:.1f}"
 
