@@ -1,36 +1,24 @@
-"""The rules, by name. A mode is a choice of what stands behind each name."""
+"""The rules, by name. A mode is a choice of what stands behind each name.
 
-from collections.abc import Callable
+Every rule that a file of this folder defines is a sound rule: there is no list to add it to.
+"""
+
+import os
+import sys
+from collections.abc import Callable, Iterable
 from functools import partial
+
+from more_itertools import always_iterable
 
 from adventure_allennlp.errors import InputError
 from adventure_allennlp.files import StrPath
-from adventure_allennlp.generation.rules import (
-    amounts,
-    comparison,
-    connectives,
-    embedding,
-    extracting,
-    modals,
-    modifiers,
-    negation,
-    order,
-    other_name,
-    passive,
-    quantifiers,
-    someone,
-    swapping,
-    times,
-    unsettled,
-    words,
-)
 from adventure_allennlp.generation.rules.checked import (
     CheckedTableRule,
     if_confirmed,
     unless_doubtful,
 )
 from adventure_allennlp.generation.rules.negate import Negate
-from adventure_allennlp.generation.rules.numbers import Number
+from adventure_allennlp.generation.rules.packages import defined_in
 from adventure_allennlp.generation.rules.paper import AnySense
 from adventure_allennlp.generation.rules.rule import Rule
 from adventure_allennlp.generation.rules.tables import TableRule
@@ -39,7 +27,9 @@ from adventure_allennlp.knowledge.ppdb import read_ppdb
 from adventure_allennlp.knowledge.relation import Relation
 from adventure_allennlp.knowledge.sick import read_sick_rules
 
-__all__ = ["RULE_NAMES", "Rule", "build_rules", "default_rule_names"]
+__all__ = ["RULE_NAMES", "Rule", "build_rules", "choose_rules", "default_rule_names"]
+
+Paths = StrPath | Iterable[StrPath]
 
 _WORDNET = ("synonym", "hypernym", "antonym")
 
@@ -50,24 +40,10 @@ def _paper_ppdb(path: StrPath) -> Rule:
     return TableRule("ppdb", [entry for entry in read_ppdb(path) if entry.relation in entailing])
 
 
-_BUILT_IN: dict[str, dict[str, Callable[[], Rule]]] = {
+_SOUND = sorted(defined_in(__name__), key=lambda rule: (rule.family, rule.name))
+_BUILT_IN: dict[str, dict[str, Rule | Callable[[], Rule]]] = {
     "paper": {**{name: partial(AnySense, name) for name in _WORDNET}, "negate": Negate},
-    "sound": {
-        rule.name: rule
-        for rule in (
-            *(words.Synonym, words.Hypernym, words.Hyponym, words.Antonym, words.Cohyponym),
-            *(Number, negation.SoundNegate, negation.UnderNegation, negation.OutsideNegation),
-            *(negation.NegateRelated, unsettled.NegateUnrelated, unsettled.NegatedModifier),
-            *(modifiers.DropModifier, modifiers.AddModifier, modifiers.MoveAdjective),
-            *(swapping.Swap, swapping.SwapPreposition, order.Reorder, passive.Passive),
-            *(swapping.SwapParties, swapping.Converse, amounts.Amount, amounts.Date),
-            *(modals.Modal, quantifiers.Quantifier, quantifiers.Only, someone.Someone),
-            *(embedding.Embed, embedding.Wrap, extracting.Extract, extracting.FalseSubject),
-            *(connectives.DropConjunct, connectives.Connective),
-            *(comparison.Comparative, comparison.BeforeAfter, other_name.OtherName, times.Time),
-            embedding.Hedge,
-        )
-    },
+    "sound": {rule.name: rule for rule in _SOUND if rule is not Negate},
 }
 _FROM_FILE: dict[str, dict[str, Callable[[StrPath], Rule]]] = {
     "paper": {
@@ -85,6 +61,41 @@ _FROM_FILE: dict[str, dict[str, Callable[[StrPath], Rule]]] = {
 }
 
 RULE_NAMES = ("wordnet", *_BUILT_IN["sound"], *_FROM_FILE["sound"])
+
+
+def choose_rules(
+    rules: str | Iterable[str | Rule] | None = None,
+    *,
+    mode: str = "sound",
+    include_package: str | Iterable[str] = (),
+    **files: Paths | None,
+) -> list[Rule]:
+    """The rules that options name: by default the mode's, and all that the packages define.
+
+    `files` are `lexicon`, `ppdb` and `sick`. Each file adds a rule, named in `rules` or not.
+    """
+    defaults = default_rule_names(mode)
+    own: dict[str | Rule, Rule] = {}
+    for package in dict.fromkeys(always_iterable(include_package)):
+        if "." not in sys.path:
+            sys.path.append(".")  # It stays, for the workers.
+        for rule in map(_made, defined_in(package)):
+            if rule.name in own or rule.name in RULE_NAMES:
+                raise InputError(
+                    f"--include-package {package}: there is already a rule called {rule.name!r}. "
+                    "Give yours another name."
+                )
+            own[rule.name] = rule
+    if isinstance(rules, str):
+        rules = [name.strip() for name in rules.split(",")]
+    paths = {name: [*always_iterable(f, (str, os.PathLike))] for name, f in files.items() if f}
+    chosen: list[Rule] = []
+    for each in dict.fromkeys([*([*defaults, *own] if rules is None else rules), *paths]):
+        if isinstance(each := own.get(each, each), str):
+            chosen += [r for path in paths.get(each, [None]) for r in build_rules(each, mode, path)]
+        else:
+            chosen.append(each)
+    return chosen
 
 
 def default_rule_names(mode: str) -> tuple[str, ...]:
@@ -110,4 +121,8 @@ def build_rules(name: str, mode: str, path: StrPath | None = None) -> list[Rule]
         raise InputError(f"The rule {name!r} reads no file, but was given {path}. Leave it out.")
     if name != "wordnet" and name not in _BUILT_IN[mode]:
         raise InputError(f"The rule {name!r} is not in {mode} mode. Use sound mode.")
-    return [_BUILT_IN[mode][each]() for each in (_WORDNET if name == "wordnet" else [name])]
+    return [_made(_BUILT_IN[mode][each]) for each in (_WORDNET if name == "wordnet" else [name])]
+
+
+def _made(rule: Rule | Callable[[], Rule]) -> Rule:
+    return rule if isinstance(rule, Rule) else rule()

@@ -1,38 +1,33 @@
-"""A user's own rules, from the packages that `--include-package` names."""
+"""Finding the rules that a package defines: ours, or those that `--include-package` names."""
 
 import inspect
 import pkgutil
-import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from importlib import import_module
 from types import ModuleType
 
 from adventure_allennlp.errors import InputError
-from adventure_allennlp.generation.rules import RULE_NAMES, Rule
+from adventure_allennlp.generation.rules.rule import Rule
 
 
-def rules_in(packages: Iterable[str]) -> list[Rule]:
-    """Import these packages or modules, and return the rules that they define.
+def defined_in(package: str) -> list[Rule | type[Rule]]:
+    """Its `Rule` objects at a module's top level, and its named subclasses that need no arguments.
 
-    A rule is a `Rule` object at a module's top level, or a named subclass that needs no arguments.
-    The current folder is searched too. AllenNLP is imported only if a package imports it.
+    AllenNLP is imported only if the package imports it.
     """
-    found: dict[str, Rule] = {}
-    for package in dict.fromkeys(packages):
-        modules = list(_imported(package))
-        values = [value for module in modules for value in vars(module).values()]
-        names = {module.__name__ for module in modules}
-        rules = [value for value in values if isinstance(value, Rule)]
-        made = set(map(type, rules))
-        classes = dict.fromkeys(value for value in values if _is_rule_class(value, names))
-        for rule in dict.fromkeys([*rules, *(each() for each in classes if each not in made)]):
-            if rule.name in found or rule.name in RULE_NAMES:
-                raise InputError(
-                    f"--include-package {package}: there is already a rule called {rule.name!r}. "
-                    "Give yours another name."
-                )
-            found[rule.name] = rule
-    return list(found.values())
+    modules = list(_imported(package))
+    values = [value for module in modules for value in vars(module).values()]
+    rules = [value for value in values if isinstance(value, Rule)]
+    names = {module.__name__ for module in modules}
+    classes = [v for v in values if _is_rule_class(v, names) and v not in map(type, rules)]
+    return list(dict.fromkeys([*rules, *classes]))
+
+
+def rules_in(packages):  # Goes when report has moved to choose_rules.
+    import sys
+
+    sys.path.append(".")
+    return [r if isinstance(r, Rule) else r() for each in packages for r in defined_in(each)]
 
 
 def _is_rule_class(value: object, modules: set[str]) -> bool:
@@ -46,8 +41,6 @@ def _is_rule_class(value: object, modules: set[str]) -> bool:
 
 
 def _imported(name: str) -> Iterator[ModuleType]:
-    if "." not in sys.path:
-        sys.path.append(".")  # It stays, for the workers.
     missing = InputError(
         f"--include-package {name}: there is no such package. Give a name that Python can import, "
         "such as my_rules for my_rules.py in this folder."
