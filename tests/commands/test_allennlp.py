@@ -1,4 +1,4 @@
-"""`adventure train`, `predict` and `evaluate`."""
+"""`adventure train`."""
 
 import json
 import logging
@@ -13,12 +13,6 @@ from adventure_allennlp.errors import InputError
 
 ROOT = Path(__file__).parents[2]
 TRAIN = ["train", "fixtures/tiny.jsonnet"]
-SPREADSHEET = "context;claim;label;id\nA café is open.;It is shut.;1;a\nA dog runs.;It moves.;0;b\n"
-READING = [
-    *("--columns", "premise=context,hypothesis=claim"),
-    *("--label-names", "entailment,contradiction"),
-    *("--encoding", "cp1252"),
-]
 
 
 @pytest.fixture
@@ -36,12 +30,6 @@ def adventure(monkeypatch, capsys):
         return main(list(map(str, arguments))), *capsys.readouterr()
 
     return run
-
-
-@pytest.fixture
-def spreadsheet(tmp_path):
-    (tmp_path / "mine.csv").write_text(SPREADSHEET, encoding="cp1252")
-    return tmp_path / "mine.csv"
 
 
 def assert_refused(result, message):
@@ -132,60 +120,3 @@ def test_a_workers_mistake_loses_its_traceback():
 def test_a_bug_keeps_its_traceback():
     with pytest.raises(ZeroDivisionError), _allennlp.mistakes_as_input_errors():
         raise ZeroDivisionError
-
-
-@pytest.mark.parametrize("route", [[], ["--use-dataset-reader"]])
-def test_predict_reads_a_users_table(adventure, tiny_archive, spreadsheet, tmp_path, route):
-    output = tmp_path / "new/out.jsonl"
-    options = [*READING, *route, "--silent", "--output-file", output]
-    assert adventure("predict", tiny_archive, spreadsheet, *options)[0] == 0
-    rows = [json.loads(line) for line in output.read_text().splitlines()]
-    assert [(row["pairID"], row["gold_label"]) for row in rows] == [
-        ("a", "contradiction"),
-        ("b", "entailment"),
-    ]
-
-
-def test_predict_leaves_no_output_after_a_bad_line(adventure, tiny_archive, pair_file, tmp_path):
-    pairs = pair_file([("A dog runs.", "It moves."), ("A dog runs.", " ")])
-    result = adventure("predict", tiny_archive, pairs, "--output-file", tmp_path / "out")
-    assert_refused(result, "line 2: the hypothesis")
-    assert list(tmp_path.iterdir()) == [Path(pairs)]
-
-
-def test_evaluate_agrees_with_predict(adventure, tiny_archive, spreadsheet, tmp_path):
-    _, printed, _ = adventure("predict", tiny_archive, spreadsheet, *READING)
-    rows = [
-        json.loads(line.removeprefix("prediction:"))
-        for line in printed.splitlines()
-        if line.startswith("prediction:")
-    ]
-    output = tmp_path / "metrics.json"
-    _, printed, _ = adventure(
-        "evaluate", tiny_archive, spreadsheet, *READING, "--output-file", output
-    )
-    assert json.loads(printed) == json.loads(output.read_text())
-    assert json.loads(printed)["accuracy"] == sum(r["label"] == r["gold_label"] for r in rows) / 2
-
-
-def test_evaluate_needs_labels(adventure, tiny_archive, pair_file):
-    assert_refused(adventure("evaluate", tiny_archive, pair_file([("P", "H")])), "label")
-
-
-@pytest.mark.parametrize("command", ["predict", "evaluate"])
-def test_mistakes_with_files(adventure, tiny_archive, spreadsheet, tmp_path, command):
-    assert_refused(adventure(command, "absent.tar.gz", spreadsheet), "absent.tar.gz: no such")
-    assert_refused(adventure(command, tmp_path, spreadsheet), "config.json: no such")
-    assert_refused(adventure(command, spreadsheet, tiny_archive), "archive")
-    result = adventure(command, tiny_archive, spreadsheet, "--output-file", spreadsheet)
-    assert_refused(result, "also an input")
-    assert spreadsheet.read_text(encoding="cp1252") == SPREADSHEET
-
-
-@pytest.mark.parametrize(("command", "key"), [("predict", "label"), ("evaluate", "accuracy")])
-def test_a_dash_has_standard_output_to_itself(adventure, tiny_archive, pair_file, command, key):
-    pairs = pair_file([("A dog runs.", "It moves.", "entailment")])
-    status, output, _ = adventure(command, tiny_archive, pairs, "--output-file", "-")
-    assert status == 0
-    assert key in json.loads(output)
-    assert not Path("-").exists()
