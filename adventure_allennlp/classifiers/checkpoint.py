@@ -1,28 +1,24 @@
 """A Hugging Face model's files, on the Hub or in a folder. Its own code is never run."""
 
 import os
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import cached_property
 from pathlib import Path
+from threading import Lock
 from typing import Any
 
 from adventure_allennlp.classifiers.labels import own_labels
 from adventure_allennlp.classifiers.naming import Kind, folder_of, kind_of
 from adventure_allennlp.errors import InputError
+from adventure_allennlp.pairs import Pair
 
 _ADVICE = "Give a model that was fine-tuned for NLI, such as cross-encoder/nli-deberta-v3-xsmall."
 _USUAL_WINDOW = 512
+_MOST_ADDED_TOKENS = 8
 # These count positions from just after the padding token's id, as RoBERTa does.
-_LATE_POSITIONS = (
-    "roberta",
-    "camembert",
-    "data2vec",
-    "ibert",
-    "longformer",
-    "luke",
-    "mpnet",
-    "xmod",
-)
+_LATE_POSITIONS = re.compile("roberta|camembert|data2vec|ibert|longformer|luke|mpnet|xmod")
 
 
 class Checkpoint:
@@ -33,6 +29,8 @@ class Checkpoint:
         self.revision: str | None = None
         self.onnx_file: Path | None = None
         self.is_onnx_only = False
+        # A tokenizer's settings change with each call, so threads must take turns.
+        self._tokenizing = Lock()
         if kind_of(name) is Kind.HUB:
             self.source, _, revision = name.partition("@")
             self.revision = self._commit(revision or None)
@@ -57,14 +55,29 @@ class Checkpoint:
     def class_names(self) -> list[str]:
         return [name for _, name in sorted(self.config.id2label.items())]
 
-    @property
+    @cached_property
     def window(self) -> int:
         """How many tokens the model reads. Many tokenizers state no limit, as a huge number."""
         positions = getattr(self.config, "max_position_embeddings", None) or 0
-        if any(family in self.config.model_type for family in _LATE_POSITIONS):
+        if _LATE_POSITIONS.search(self.config.model_type):
             positions -= (self.config.pad_token_id or 0) + 1
         limits = [n for n in (positions, self.tokenizer.model_max_length) if 0 < n < 10**9]
         return int(min(limits, default=_USUAL_WINDOW))
+
+    def fits(self, pair: Pair) -> bool:
+        """Whether the model reads all of the pair."""
+        text = pair.premise + pair.hypothesis
+        # A token of ASCII text takes a character at least, which spares most pairs a count.
+        if text.isascii() and len(text) + _MOST_ADDED_TOKENS <= self.window:
+            return True
+        return len(self.encode([pair], cut=False)["input_ids"][0]) <= self.window
+
+    def encode(self, pairs: Sequence[Pair], cut: bool = True) -> dict[str, list[list[int]]]:
+        """The model's inputs, unpadded."""
+        texts = [pair.premise for pair in pairs], [pair.hypothesis for pair in pairs]
+        limit = {"truncation": True, "max_length": self.window} if cut else {"verbose": False}
+        with self._tokenizing:
+            return dict(self.tokenizer(*texts, **limit))
 
     def load_model(self, **options: Any) -> Any:
         """The torch model, with its classification head."""
@@ -86,7 +99,7 @@ class Checkpoint:
         if getattr(model.config, "pad_token_id", None) is None:
             # GPT-2 refuses a batch without one. No token has this id, and we then pad nothing.
             model.config.pad_token_id = -1
-        return model.eval()
+        return model.float().eval()
 
     @property
     def _options(self) -> dict[str, Any]:

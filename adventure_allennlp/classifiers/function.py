@@ -11,13 +11,8 @@ from typing import Any
 
 import numpy as np
 
-from adventure_allennlp.classifiers.classifier import BaseClassifier
-from adventure_allennlp.classifiers.labels import (
-    given_labels,
-    own_labels,
-    plain_pairs,
-    unknown_labels,
-)
+from adventure_allennlp.classifiers.classifier import Classifier, place_of
+from adventure_allennlp.classifiers.labels import find_labels, own_labels, plain_pairs
 from adventure_allennlp.errors import InputError
 from adventure_allennlp.files import missing_file
 from adventure_allennlp.pairs import Label, Pair
@@ -32,18 +27,19 @@ _SHAPE = (
 _ROUNDING = 0.05
 
 
-class FunctionClassifier(BaseClassifier):
+class FunctionClassifier(Classifier):
     """Calls a function from a list of (premise, hypothesis) to a list of {label: probability}.
 
     Its first answers tell its labels. It gets premises whole, since it alone knows its limit.
     """
 
-    def __init__(self, function: Function, name: str, labels: LabelNames | str | None) -> None:
+    def __init__(
+        self, function: Function, name: str, labels: LabelNames | str | None, keep_own: bool = False
+    ) -> None:
         self.name = name
         self._function = function
-        self._given = labels
+        self._given, self._keep_own = labels, keep_own
         self._classes: list[object] = []
-        self._goes_by_place = False
         self._labels: list[Label] = []
 
     @property
@@ -54,46 +50,37 @@ class FunctionClassifier(BaseClassifier):
 
     def _score(self, pairs: Sequence[Pair]) -> np.ndarray:
         rows = self._ask(pairs)
-        if not self._labels:
-            self._labels = self._find_labels()
+        self._labels = self._labels or find_labels(self.name, self._classes, self._given, self._ask)
         return rows
 
-    def _find_labels(self) -> list[Label]:
-        if own := own_labels(self._classes):
-            return own
-        if self._given:
-            return given_labels(self.name, self._classes, self._given)
-        raise unknown_labels(self.name, self._classes, self._ask)
-
     def _ask(self, pairs: Sequence[Pair]) -> np.ndarray:
-        try:
-            result = self._function([(pair.premise, pair.hypothesis) for pair in pairs])
-            if isinstance(result, Iterator):
-                result = list(result)
-        except InputError:
-            raise
-        except Exception as error:
-            raise InputError(f"The function {self.name} failed: {_described(error)}") from error
-        answers = _plain(result)
-        if not isinstance(answers, list | tuple):
-            raise self._wrong(f"returned {reprlib.repr(result)}")
-        if len(answers) != len(pairs):
-            raise self._wrong(f"returned {len(answers):,} answers for {len(pairs):,} pairs")
-        by_class = [self._by_class(answer) for answer in answers]
+        answers = [self._by_class(answer) for answer in self._call(pairs)]
         if not self._classes:
-            classes = list(dict.fromkeys(key for answer in by_class for key in answer))
-            # A function may put the likeliest class first, but LABEL_0 is still the first class.
-            is_numbered = all(str(key)[-1:].isdecimal() for key in classes)
-            self._classes = sorted(classes, key=str) if is_numbered else classes
-            self._goes_by_place = not (
-                is_numbered or own_labels(classes) or isinstance(self._given, Mapping)
-            )
-        if self._goes_by_place and self._given and any(list(a) != self._classes for a in by_class):
+            classes = list(answers[0])
+            self._classes = sorted(classes, key=str) if _are_numbered(classes) else classes
+            if self._keep_own and own_labels(classes):
+                self._given = None
+        by_place = self._given and not isinstance(self._given, Mapping)
+        is_shuffled = any(list(answer) != self._classes for answer in answers)
+        if by_place and is_shuffled and not _are_numbered(self._classes):
             raise InputError(
                 f"The function {self.name} gives its classes in no fixed order. Name each, as in "
                 f"--model-labels {self._classes[0]}=entailment,..."
             )
-        return np.array([self._row(*each) for each in zip(by_class, pairs, strict=True)])
+        return np.array([self._row(*each) for each in zip(answers, pairs, strict=True)])
+
+    def _call(self, pairs: Sequence[Pair]) -> Sequence[object]:
+        try:
+            answers = _plain(self._function([(pair.premise, pair.hypothesis) for pair in pairs]))
+        except InputError:
+            raise
+        except Exception as error:
+            raise InputError(f"The function {self.name} failed: {_described(error)}") from error
+        if not isinstance(answers, list | tuple):
+            raise self._wrong(f"returned {reprlib.repr(answers)}")
+        if len(answers) != len(pairs):
+            raise self._wrong(f"returned {len(answers):,} answers for {len(pairs):,} pairs")
+        return answers
 
     def _by_class(self, answer: object) -> Mapping[object, Any]:
         answer = _plain(answer)
@@ -111,8 +98,7 @@ class FunctionClassifier(BaseClassifier):
             if len(answer) == len(row) and min(row) >= 0 and abs(sum(row) - 1) <= _ROUNDING:
                 return row
             fault = "which are not probabilities of the same classes that add up to 1"
-        where = f"line {pair.line}" if pair.line else reprlib.repr((pair.premise, pair.hypothesis))
-        raise self._wrong(f"answered {reprlib.repr(answer)} for {where}, {fault}")
+        raise self._wrong(f"answered {reprlib.repr(answer)} for {place_of(pair)}, {fault}")
 
     def _wrong(self, what: str) -> InputError:
         return InputError(f"The function {self.name} {what}. {_SHAPE}")
@@ -145,8 +131,15 @@ def import_function(name: str) -> Function:
     return function
 
 
+def _are_numbered(classes: list[object]) -> bool:
+    """A function may put the likeliest class first, but LABEL_0 is still the first class."""
+    return all(str(name)[-1:].isdecimal() for name in classes)
+
+
 def _plain(value: Any) -> Any:
-    """An array or a tensor as a list."""
+    """An array, a tensor or a generator as a list."""
+    if isinstance(value, Iterator):
+        return list(value)
     return value.tolist() if hasattr(value, "tolist") else value
 
 

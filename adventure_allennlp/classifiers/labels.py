@@ -1,26 +1,29 @@
 """What a model's classes mean: by their names, by the user's word, or by how the model acts."""
 
 import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from itertools import permutations
 from pathlib import Path
 
 import numpy as np
 
+from adventure_allennlp.classifiers.classifier import Classifier
 from adventure_allennlp.errors import InputError
 from adventure_allennlp.pairs import Label, Pair, read_pairs
 from adventure_allennlp.pairs.labels import LabelNames, LabelParser
-from adventure_allennlp.pairs.two_class import agree, is_two_class
+from adventure_allennlp.pairs.two_class import meanings
 
 logger = logging.getLogger(__name__)
 
-_USUAL = {
-    2: (Label.ENTAILMENT, Label.NOT_ENTAILMENT),
-    3: (Label.ENTAILMENT, Label.NEUTRAL, Label.CONTRADICTION),
-}
+Order = tuple[Label, ...]
+Scorer = Callable[[list[Pair]], np.ndarray]
+
+TWO_CLASSES = (Label.ENTAILMENT, Label.NOT_ENTAILMENT)
+_USUAL = {2: TWO_CLASSES, 3: (Label.ENTAILMENT, Label.NEUTRAL, Label.CONTRADICTION)}
 _CLEAR_ON_PLAIN_PAIRS = 0.8
-# Another order is "far higher" when it is this good, this much better, and not so by chance.
+# Another order is "far better" when it is this good, this much better, and not so by chance.
 _GOOD, _FAR_HIGHER, _STANDARD_ERRORS = 0.6, 0.25, 3
+_ENOUGH_PAIRS = 10_000
 
 
 def own_labels(names: Sequence[object]) -> list[Label] | None:
@@ -31,49 +34,128 @@ def own_labels(names: Sequence[object]) -> list[Label] | None:
         return None
 
 
-def given_labels(model: str, names: Sequence[object], given: LabelNames | str) -> list[Label]:
-    """The user's labels for a model's classes: in order, or by the model's `names` for them."""
+def find_labels(
+    model: str, names: Sequence[object], given: LabelNames | str | None, score: Scorer
+) -> list[Label]:
+    """The labels of classes with these `names`. The user's go in order, or by those names."""
+    own = own_labels(names)
+    problem = f"The model {model} calls its classes {', '.join(map(str, names[:6]))}"
+    if not given:
+        if own is None:
+            raise InputError(f"{problem}. {_advice(len(names), score)}")
+        return own
     given = given.split(",") if isinstance(given, str) else given
-    parse = LabelParser(given)
-    labels = None
-    if len(given) == len(names):
-        keys = [
-            name if name in given and not isinstance(given, Sequence) else i
-            for i, name in enumerate(names)
-        ]
-        labels = _if_sound([parse(key) for key in keys])
-    if labels is None:
+    by_name = isinstance(given, Mapping) and all(name in given for name in names)
+    keys = names if by_name else range(len(names))
+    if len(given) != len(names) or not (labels := _if_sound([*map(LabelParser(given), keys)])):
         raise InputError(
-            f"The model {model} has {len(names)} classes ({_listed(names)}), and was given the "
-            f"labels {','.join(given)}. Give --model-labels a different label for each class, one "
-            "of them entailment."
+            f"{problem}, and was given the labels {','.join(given)}. Give --model-labels a "
+            f"different label for each of the {len(names)}, one of them entailment."
         )
+    if own and own != labels:
+        logger.warning("%s. They are read as %s, as you asked.", problem, ",".join(labels))
     return labels
-
-
-def unknown_labels(
-    model: str, names: Sequence[object], score: Callable[[list[Pair]], np.ndarray]
-) -> InputError:
-    """The error that asks for labels, with the order that the answers to plain pairs point to."""
-    problem = f"The model {model} calls its classes {_listed(names)}"
-    if len(names) not in _USUAL:
-        return InputError(f"{problem}. Give an NLI classifier, which has two or three.")
-    pairs, usual = plain_pairs(), _USUAL[len(names)]
-    order, correct = _best_order(usual, score(pairs), [pair.label for pair in pairs], False)
-    if correct.mean() >= _CLEAR_ON_PLAIN_PAIRS:
-        return InputError(
-            f"{problem}, so name them in order. Its answers to {len(pairs)} plain pairs point to "
-            f"--model-labels {','.join(order)} ({correct.sum()} right)."
-        )
-    return InputError(
-        f"{problem}, and does not answer plain pairs as an NLI classifier would. If it is one, "
-        f"name its classes in order, as in --model-labels {','.join(usual)}."
-    )
 
 
 def plain_pairs() -> list[Pair]:
     """A few pairs that any NLI model should get right."""
     return list(read_pairs(Path(__file__).with_name("plain_pairs.tsv")))
+
+
+def require_label_order(
+    model: Classifier,
+    pairs: Sequence[Pair],
+    probabilities: np.ndarray,
+    name: str = "",
+    renamed: bool = False,
+) -> list[Label] | None:
+    """Stop if the model's classes, or labels that the user `renamed`, are probably out of order.
+
+    Hard data can look the same. So where the model proves its order on plain pairs, and the data
+    spells its own labels, this only warns, and returns the order that would score higher.
+    """
+    if not (found := _far_better_order(model.labels, pairs, np.asarray(probabilities))):
+        return None
+    order, finding = found[0], f"The model {name}".strip() + f" {found[1]}"
+    try:
+        on_plain = _right_by_order(model.labels, plain_pairs(), model.probabilities(plain_pairs()))
+        is_proved = on_plain[tuple(model.labels)].sum() > on_plain[order].sum()
+    except InputError:  # A function may know only the user's own pairs.
+        is_proved = False
+    if not is_proved:
+        raise InputError(
+            f"{finding}. Give --model-labels {','.join(order)}, or correct the data's labels "
+            "(--label-names, if they are numbers)."
+        )
+    finding += ", though it answers plain pairs rightly as it is"
+    if renamed:
+        raise InputError(
+            f"{finding}. Correct --label-names or, if it is right, spell the labels in the file."
+        )
+    logger.warning("%s. Unless these pairs were chosen to be hard, check their labels.", finding)
+    return list(order)
+
+
+def _advice(classes: int, score: Scorer) -> str:
+    """How to name unknown classes, with the order that the answers to plain pairs point to."""
+    if classes not in _USUAL:
+        return "Give an NLI classifier, which has two or three."
+    pairs = plain_pairs()
+    right = _right_by_order(_USUAL[classes], pairs, score(pairs))
+    best = max(right, key=lambda order: right[order].sum())
+    if right[best].mean() >= _CLEAR_ON_PLAIN_PAIRS:
+        return (
+            f"Name them in order. Its answers to {len(pairs)} plain pairs point to "
+            f"--model-labels {','.join(best)} ({right[best].sum()} right)."
+        )
+    return (
+        "It does not answer plain pairs as an NLI classifier would. If it is one, name its "
+        f"classes in order, as in --model-labels {','.join(_USUAL[classes])}."
+    )
+
+
+def _far_better_order(
+    labels: Sequence[Label], pairs: Sequence[Pair], rows: np.ndarray
+) -> tuple[Order, str] | None:
+    """The order, and its figures. Generated pairs are meant to be hard: they are left out."""
+    known = [i for i, pair in enumerate(pairs) if pair.label and not pair.rule]
+    if not (known := known[:: 1 + len(known) // _ENOUGH_PAIRS]):
+        return None
+    pairs = [pairs[i] for i in known]
+    right = _right_by_order(labels, pairs, rows[known])
+    best = max(right, key=lambda order: right[order].sum())
+    now, better = right[tuple(labels)], right[best]
+    noise = _STANDARD_ERRORS * np.sqrt((better != now).sum())
+    # On a challenge set a model can give one wrong answer throughout, which renaming would "mend".
+    commonest = _is_right(labels, pairs).mean(0).max()
+    is_far_better = better.sum() - now.sum() > max(_FAR_HIGHER * len(pairs), noise)
+    if not is_far_better or better.mean() < max(_GOOD, commonest + 0.1):
+        return None
+    return best, (
+        f"gets {now.mean():.0%} right with its classes read as {','.join(labels)}, and would get "
+        f"{better.mean():.0%} as {','.join(best)}"
+    )
+
+
+def _right_by_order(
+    labels: Sequence[Label], pairs: Sequence[Pair], rows: np.ndarray
+) -> dict[Order, np.ndarray]:
+    """Which answers are right, for each way to give the model's classes these labels."""
+    is_right, answers = _is_right(labels, pairs), rows.argmax(1)
+    return {
+        tuple(labels[i] for i in order): is_right[range(len(pairs)), np.array(order)[answers]]
+        for order in permutations(range(len(labels)))
+    }
+
+
+def _is_right(labels: Sequence[Label], pairs: Sequence[Pair]) -> np.ndarray:
+    meant = meanings(labels)
+    return np.array([[label in pair.right_labels for label in meant] for pair in pairs])
+
+
+def _if_sound(found: Sequence[Label | None]) -> list[Label] | None:
+    labels = [label for label in found if label]
+    return labels if Label.ENTAILMENT in labels and len(set(labels)) == len(found) > 1 else None
 
 
 def warn_of_label_order(
@@ -85,47 +167,12 @@ def warn_of_label_order(
     two_class: bool = False,
 ) -> list[Label] | None:
     """If another order of `labels` would score far higher, log a warning and return that order."""
-    known = [i for i, label in enumerate(gold) if label is not None]
-    gold, probabilities = [gold[i] for i in known], np.asarray(probabilities)[known]
-    two_class = two_class or is_two_class(labels)
-    order, better = _best_order(labels, probabilities, gold, two_class)
-    now = _correct(labels, probabilities, gold, two_class)
-    gain = int(better.sum() - now.sum())
-    if gain <= max(_FAR_HIGHER * len(gold), _STANDARD_ERRORS * np.sqrt((better != now).sum())):
+    also = frozenset({Label.NOT_ENTAILMENT} if two_class else ())
+    pairs = [
+        Pair("", "", each, also_right=frozenset() if each is Label.ENTAILMENT else also)
+        for each in gold
+    ]
+    if not (found := _far_better_order(labels, pairs, np.asarray(probabilities))):
         return None
-    # On a challenge set a model can give one wrong answer throughout, which renaming would "mend".
-    commonest = max(
-        np.mean([agree(g, label, two_class=two_class) for g in gold]) for label in labels
-    )
-    if better.mean() < max(_GOOD, commonest + 0.1):
-        return None
-    logger.warning(
-        "%s gets %.0f%% right with its classes read as %s, and would get %.0f%% as %s. Check "
-        "--model-labels, and --label-names if the data numbers its labels.",
-        *(f"The model {model}".strip(), 100 * now.mean(), ",".join(labels)),
-        *(100 * better.mean(), ",".join(order)),
-    )
-    return order
-
-
-def _best_order(
-    labels: Sequence[Label], rows: np.ndarray, gold: Sequence[Label | None], two_class: bool
-) -> tuple[list[Label], np.ndarray]:
-    tried = [(list(o), _correct(o, rows, gold, two_class)) for o in permutations(labels)]
-    return max(tried, key=lambda each: each[1].sum())
-
-
-def _correct(
-    labels: Sequence[Label], rows: np.ndarray, gold: Sequence[Label | None], two_class: bool
-) -> np.ndarray:
-    answers = zip(rows.argmax(1).tolist(), gold, strict=True)
-    return np.array([agree(labels[i], label, two_class=two_class) for i, label in answers], bool)
-
-
-def _if_sound(found: Sequence[Label | None]) -> list[Label] | None:
-    labels = [label for label in found if label]
-    return labels if Label.ENTAILMENT in labels and len(set(labels)) == len(found) > 1 else None
-
-
-def _listed(names: Sequence[object]) -> str:
-    return ", ".join(map(str, names[:6])) + (" and more" if len(names) > 6 else "")
+    logger.warning("%s %s. Check --model-labels.", f"The model {model}".strip(), found[1])
+    return list(found[0])

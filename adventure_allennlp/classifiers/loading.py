@@ -1,21 +1,20 @@
 """From whatever stands for a model to a `Classifier`."""
 
-import logging
 import os
-import re
 import reprlib
 from typing import Any
 
+from adventure_allennlp.classifiers.checkpoint import Checkpoint
 from adventure_allennlp.classifiers.classifier import Classifier
-from adventure_allennlp.classifiers.deberta import trim_deberta
+from adventure_allennlp.classifiers.devices import torch_device
 from adventure_allennlp.classifiers.function import FunctionClassifier, import_function
+from adventure_allennlp.classifiers.labels import own_labels
 from adventure_allennlp.classifiers.naming import Kind, display_name, kind_of
-from adventure_allennlp.classifiers.onednn import use_onednn
+from adventure_allennlp.classifiers.onnx_network import onnx_network
+from adventure_allennlp.classifiers.transformer import TransformerClassifier, from_torch
 from adventure_allennlp.errors import InputError
 from adventure_allennlp.pairs import Pair
 from adventure_allennlp.pairs.labels import LabelNames
-
-logger = logging.getLogger(__name__)
 
 BACKENDS = ("torch", "onnx")
 
@@ -29,66 +28,52 @@ def load_classifier(
     overrides: str | dict[str, Any] = "",
     keep_own_labels: bool = False,
 ) -> Classifier:
-    """Open an entailment model of any kind.
+    """Open an entailment model of any kind that docs/models.md lists. A `Classifier` is returned.
 
-    `model` is an archive or a run's folder; a Hugging Face `NAME`, `NAME@REVISION` or folder; an
-    ONNX folder; a function from a list of (premise, hypothesis) to a list of {label: probability},
-    or its name as `module:function`; or a `Classifier`, which is returned as it is.
-
-    `labels` names the classes in order. They replace a Hugging Face config's own names, unless
+    `labels` names the classes in order. They replace a model's own names, unless
     `keep_own_labels`. `backend` is for Hugging Face models, and `overrides` for archives.
     """
     if backend not in BACKENDS:
         raise InputError(f"The backend {backend!r} is not one of {', '.join(BACKENDS)}.")
     if not isinstance(model, str | os.PathLike):
-        return _from_object(model, labels)
-    kind = kind_of(model)
-    if kind is Kind.FUNCTION:
-        return FunctionClassifier(import_function(os.fspath(model)), os.fspath(model), labels)
+        return _from_object(model, labels, keep_own_labels)
+    name, kind = os.fspath(model), kind_of(model)
     if kind is Kind.ARCHIVE:
         from adventure_allennlp.predictors.nli import load_predictor
 
-        if backend != "torch":
-            logger.warning("%s is an archive, so it runs on torch, not %s.", model, backend)
-        path = os.path.expanduser(model)
-        return load_predictor(path, overrides=overrides, cuda_device=cuda_device_of(device))
+        return load_predictor(name, overrides=overrides, cuda_device=cuda_device_of(device))
+    if overrides:
+        raise InputError(f"--overrides changes an archive's config, and {name} is not an archive.")
+    if kind is Kind.FUNCTION:
+        return FunctionClassifier(import_function(name), name, labels, keep_own_labels)
 
-    from adventure_allennlp.classifiers.checkpoint import Checkpoint
-    from adventure_allennlp.classifiers.onnx_network import onnx_network
-    from adventure_allennlp.classifiers.torch_network import TorchNetwork
-    from adventure_allennlp.classifiers.transformer import TransformerClassifier
-
-    checkpoint = Checkpoint(os.fspath(model))
+    checkpoint = Checkpoint(name)
+    if keep_own_labels and own_labels(checkpoint.class_names):
+        labels = None
     if backend == "onnx" or checkpoint.is_onnx_only:
-        return TransformerClassifier(
-            checkpoint, onnx_network(checkpoint, device), labels, keep_own_labels
-        )
-    network = TorchNetwork(checkpoint.load_model(), device)
-    if device == "cpu":
-        trim_deberta(network.model)
-        use_onednn(network.model)
-    return TransformerClassifier(checkpoint, network, labels, keep_own_labels)
+        return TransformerClassifier(checkpoint, onnx_network(checkpoint, device), labels, device)
+    return from_torch(checkpoint, checkpoint.load_model(), labels, device)
 
 
 def cuda_device_of(device: str) -> int:
-    """AllenNLP's number for a torch device."""
-    if not (found := re.fullmatch(r"cpu|cuda(?::(\d+))?", device)):
-        raise InputError(f"An archive cannot run on the device {device!r}. Use cpu or cuda:N.")
-    return -1 if device == "cpu" else int(found[1] or 0)
+    """AllenNLP's number for a device."""
+    found = torch_device(device)
+    if found.type not in ("cpu", "cuda"):
+        raise InputError(f"An archive cannot run on the device {device}. Use cpu or cuda:N.")
+    return -1 if found.type == "cpu" else found.index or 0
 
 
-def _from_object(model: Any, labels: LabelNames | str | None) -> Classifier:
-    # Not `isinstance`, which would ask a function for its labels before there is a need.
+def _from_object(model: Any, labels: LabelNames | str | None, keep_own: bool) -> Classifier:
+    if hasattr(model, "fits") or hasattr(model, "windowed"):
+        return model
     if hasattr(model, "probabilities"):
-        if hasattr(model, "windowed") and hasattr(model, "revision"):
-            return model
         return FunctionClassifier(
             lambda pairs: model.probabilities([Pair(*pair) for pair in pairs]),
             display_name(model),
             getattr(model, "labels", labels),
         )
     if callable(model):
-        return FunctionClassifier(model, display_name(model), labels)
+        return FunctionClassifier(model, display_name(model), labels, keep_own)
     raise InputError(
         f"{reprlib.repr(model)} is not a model. Give a path, a name on Hugging Face, a function "
         "or a Classifier."

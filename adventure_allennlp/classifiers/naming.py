@@ -29,8 +29,6 @@ def kind_of(model: StrPath) -> Kind:
         return Kind.FOLDER if is_transformers else Kind.ARCHIVE
     if path.exists():
         return Kind.FOLDER if path.suffix == ".onnx" else Kind.ARCHIVE
-    if "://" in name:
-        return Kind.ARCHIVE
     if _FUNCTION.fullmatch(name):
         return Kind.FUNCTION
     if isinstance(model, str) and _HUB_NAME.fullmatch(name) and not name.endswith(_FILE_ENDINGS):

@@ -4,11 +4,12 @@ import hashlib
 import logging
 import os
 import warnings
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from unittest.mock import patch
+from typing import Any
 
 import numpy as np
 
@@ -16,8 +17,7 @@ from adventure_allennlp.classifiers.checkpoint import Checkpoint
 from adventure_allennlp.classifiers.deberta import trim_deberta
 from adventure_allennlp.classifiers.labels import plain_pairs
 from adventure_allennlp.classifiers.naming import local_files
-from adventure_allennlp.classifiers.torch_network import TorchNetwork
-from adventure_allennlp.classifiers.transformer import Batch, Network, batches
+from adventure_allennlp.classifiers.transformer import Batch, batches, torch_logits
 from adventure_allennlp.errors import InputError
 
 logger = logging.getLogger(__name__)
@@ -27,7 +27,9 @@ _EXPORT_VERSION = 1
 _TOLERANCE = 1e-3
 
 
-class OnnxNetwork(Network):
+class OnnxNetwork:
+    """From a batch of token ids to logits."""
+
     def __init__(self, file: Path, device: str = "cpu") -> None:
         import onnxruntime
 
@@ -40,7 +42,7 @@ class OnnxNetwork(Network):
         provider = f"{kind.upper()}ExecutionProvider"
         if provider not in onnxruntime.get_available_providers():
             raise InputError(
-                f"The device {device!r} cannot be used with this ONNX Runtime. Try cpu or, for "
+                f"The device {device} cannot be used with this ONNX Runtime. Try cpu or, for "
                 "cuda, install onnxruntime-gpu."
             )
         try:
@@ -58,7 +60,6 @@ class OnnxNetwork(Network):
         }
         outputs = [each.name for each in self._session.get_outputs()]
         self._output = "logits" if "logits" in outputs else outputs[0]
-        self.batch_tokens = 512 if device == "cpu" else 16384
 
     def __call__(self, batch: Batch) -> np.ndarray:
         batch = {"token_type_ids": np.zeros_like(batch["input_ids"])} | batch
@@ -90,16 +91,16 @@ def onnx_network(checkpoint: Checkpoint, device: str = "cpu") -> OnnxNetwork:
 def export_onnx(checkpoint: Checkpoint, folder: Path) -> None:
     """Write `model.onnx` into `folder`, but only if it answers as the torch model does."""
     # Fused attention is traced with the shortcuts that suit the example batch alone.
-    reference = TorchNetwork(checkpoint.load_model(attn_implementation="eager"))
+    model = checkpoint.load_model(attn_implementation="eager")
     pairs = plain_pairs()
     pairs.append(replace(pairs[0], premise=" ".join(pair.premise for pair in pairs * 2)))
     checks = [batch for _, batch in batches(checkpoint, pairs, 256)]
-    expected = [reference(batch) for batch in checks]
-    trim_deberta(reference.model)
+    expected = [torch_logits(model, batch) for batch in checks]
+    trim_deberta(model)
     with TemporaryDirectory(prefix=".export", dir=folder) as drafts:
         draft = Path(drafts, "model.onnx")
         try:
-            _trace(reference, max(checks, key=lambda batch: len(batch["input_ids"])), draft)
+            _trace(model, max(checks, key=lambda batch: len(batch["input_ids"])), draft)
             exported = OnnxNetwork(draft)
             for batch, logits in zip(checks, expected, strict=True):
                 if not np.allclose(exported(batch), logits, _TOLERANCE, _TOLERANCE):
@@ -114,18 +115,18 @@ def export_onnx(checkpoint: Checkpoint, folder: Path) -> None:
             file.replace(folder / file.name)
 
 
-def _trace(network: TorchNetwork, example: Batch, file: Path) -> None:
+def _trace(model: Any, example: Batch, file: Path) -> None:
     import torch
 
     class Logits(torch.nn.Module):
         def __init__(self) -> None:
             super().__init__()
-            self.model = network.model
+            self.model = model
 
         def forward(self, *inputs: torch.Tensor) -> torch.Tensor:
             return self.model(**dict(zip(example, inputs, strict=True)), return_dict=True).logits
 
-    network.model.config.use_cache = False
+    model.config.use_cache = False
     with warnings.catch_warnings(action="ignore"), torch.no_grad(), _traceable_masks():
         torch.onnx.export(
             Logits().eval(),
@@ -140,21 +141,23 @@ def _trace(network: TorchNetwork, example: Batch, file: Path) -> None:
         )
 
 
-def _traceable_masks() -> AbstractContextManager:
+@contextmanager
+def _traceable_masks() -> Iterator[None]:
     """transformers 4 builds a decoder's mask with `vmap`, but keeps another way for exports."""
+    from transformers import masking_utils
     from transformers.integrations import executorch
 
-    plain = getattr(executorch, "sdpa_mask_without_vmap", None)
-    return patch("transformers.masking_utils.sdpa_mask", plain) if plain else nullcontext()
+    usual = masking_utils.sdpa_mask
+    masking_utils.sdpa_mask = getattr(executorch, "sdpa_mask_without_vmap", usual)
+    try:
+        yield
+    finally:
+        masking_utils.sdpa_mask = usual
 
 
 def _fingerprint(checkpoint: Checkpoint) -> str:
     """Changes whenever the model does."""
     files = [] if checkpoint.revision else local_files(checkpoint.source)
     states = [(str(f.resolve()), f.stat().st_size, f.stat().st_ctime_ns) for f in files]
-    key = (
-        _EXPORT_VERSION,
-        checkpoint.revision and (checkpoint.source, checkpoint.revision),
-        states,
-    )
+    key = _EXPORT_VERSION, checkpoint.revision, states
     return hashlib.sha256(repr(key).encode()).hexdigest()[:20]

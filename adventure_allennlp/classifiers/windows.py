@@ -1,41 +1,50 @@
-"""Premises that are longer than a model reads: splitting them, and combining the answers."""
+"""Pairs that do not fit a model: the premise is read in windows, and one of them decides."""
 
 import logging
 import re
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache, lru_cache
+from dataclasses import replace
+from itertools import accumulate, chain
 from typing import Any
 
 import numpy as np
 
+from adventure_allennlp.language.paragraphs import sentence_spans
 from adventure_allennlp.pairs import Label, Pair
-from adventure_allennlp.resources import is_too_long_to_split
 
 logger = logging.getLogger(__name__)
 
-# The number of tokens that a model sees in each text.
-TokenCounter = Callable[[list[str]], list[int]]
 
-_OVERLAP = 0.25
+def score_in_windows(model: Any, pairs: Sequence[Pair]) -> np.ndarray:
+    """A `Classifier`'s probabilities for pairs of any length."""
+    too_long = {i for i, pair in enumerate(pairs) if not model.fits(pair)}
+    model.windowed += len(too_long)
+    groups = [windows(p, model.fits) if i in too_long else [p] for i, p in enumerate(pairs)]
+    rows = model.score_fitting(list(chain.from_iterable(groups)))
+    if not too_long:
+        return rows
+    by_pair = np.split(rows, list(accumulate(map(len, groups[:-1]))))
+    return np.array([each[deciding_window(each, model.labels)] for each in by_pair])
 
 
-def split_into_windows(text: str, room: int, count: TokenCounter) -> list[str]:
-    """Runs of whole sentences, of at most `room` tokens, each starting within the one before."""
-    pieces = list(_pieces(list(_sentences(text)), room, count))
-    sizes = [size for _, size in pieces]
-    windows, start, end = [], 0, 0
-    while end < len(pieces):
-        end += 1
-        while end < len(pieces) and sum(sizes[start : end + 1]) <= room:
-            end += 1
-        windows.append(" ".join(piece for piece, _ in pieces[start:end]))
-        # Keep the last sentence, and more up to the overlap, while the next one still fits.
-        start = end - 1
-        while start > 0 and sum(sizes[start - 1 : end]) <= _OVERLAP * room:
-            start -= 1
-        while start < end and sum(sizes[start : end + 1]) > room:
-            start += 1
-    return windows
+def windows(pair: Pair, fits: Callable[[Pair], bool]) -> list[Pair]:
+    """The pair with runs of whole sentences as premises, each starting with the last one's end."""
+
+    def has_room(text: str) -> bool:
+        # However long the hypothesis, the premise keeps a quarter of the window.
+        return fits(Pair(text, pair.hypothesis)) or fits(Pair(text, " ".join([text] * 3)))
+
+    sentences = (pair.premise[start:end] for start, end in sentence_spans(pair.premise))
+    runs: list[list[str]] = [[]]
+    for piece in (piece for sentence in sentences for piece in _pieces(sentence, has_room)):
+        if runs[-1] and not has_room(" ".join([*runs[-1], piece])):
+            runs.append(runs[-1][-1:] if has_room(f"{runs[-1][-1]} {piece}") else [])
+        runs[-1].append(piece)
+    found = [replace(pair, premise=" ".join(run)) for run in runs]
+    if not all(map(fits, found)):
+        where = f"on line {pair.line}" if pair.line else repr(f"{pair.hypothesis[:30]}...")
+        logger.warning("The hypothesis %s is too long, and the model reads its start.", where)
+    return found
 
 
 def deciding_window(rows: np.ndarray, labels: Sequence[Label]) -> int:
@@ -52,6 +61,44 @@ def deciding_window(rows: np.ndarray, labels: Sequence[Label]) -> int:
     )
 
 
+def _pieces(text: str, has_room: Callable[[str], bool]) -> Iterator[str]:
+    """The text itself, or else its quarters, split at spaces where it has them."""
+    if len(text) == 1 or has_room(text):
+        yield text
+        return
+    units, gap = (words, " ") if len(words := text.split()) > 1 else (list(text.strip()), "")
+    step = max(1, len(units) // 4)
+    for start in range(0, len(units), step):
+        yield from _pieces(gap.join(units[start : start + step]), has_room)
+
+
+# Training's readers still use what follows.
+TokenCounter = Callable[[list[str]], list[int]]
+
+_OVERLAP = 0.25
+
+
+def split_into_windows(text: str, room: int, count: TokenCounter) -> list[str]:
+    """Runs of whole sentences, of at most `room` tokens, each starting within the one before."""
+    pieces = list(
+        _sized_pieces([text[start:end] for start, end in sentence_spans(text)], room, count)
+    )
+    sizes = [size for _, size in pieces]
+    windows, start, end = [], 0, 0
+    while end < len(pieces):
+        end += 1
+        while end < len(pieces) and sum(sizes[start : end + 1]) <= room:
+            end += 1
+        windows.append(" ".join(piece for piece, _ in pieces[start:end]))
+        # Keep the last sentence, and more up to the overlap, while the next one still fits.
+        start = end - 1
+        while start > 0 and sum(sizes[start - 1 : end]) <= _OVERLAP * room:
+            start -= 1
+        while start < end and sum(sizes[start : end + 1]) > room:
+            start += 1
+    return windows
+
+
 def may_exceed(text: str, tokens: int) -> bool:
     """Spares most texts a count, since a token takes at least a byte."""
     return len(text.encode(errors="replace")) + 2 > tokens
@@ -65,7 +112,7 @@ def warn_of_cut(pair: Pair, field: str, tokens: int, kept: int, why: str) -> Non
     )
 
 
-def _pieces(texts: list[str], room: int, count: TokenCounter) -> Iterator[tuple[str, int]]:
+def _sized_pieces(texts: list[str], room: int, count: TokenCounter) -> Iterator[tuple[str, int]]:
     """Each text with its size. One that is too long for a window is cut up, at spaces if it can."""
     for text, tokens in zip(texts, count(texts), strict=True):
         size = tokens + 1  # A word can split differently after a space.
@@ -75,20 +122,4 @@ def _pieces(texts: list[str], room: int, count: TokenCounter) -> Iterator[tuple[
         units, gap = (text.split(), " ") if re.search(r"\s", text) else (list(text), "")
         step = max(1, int(len(units) * _OVERLAP * room / size))
         parts = [gap.join(units[i : i + step]) for i in range(0, len(units), step)]
-        yield from _pieces(parts, room, count)
-
-
-@lru_cache(maxsize=64)  # A document comes with many hypotheses.
-def _sentences(text: str) -> tuple[str, ...]:
-    return tuple(filter(None, (each.text.strip() for each in _sentencizer()(text).sents)))
-
-
-@cache
-def _sentencizer() -> Any:
-    import spacy
-
-    pipeline = spacy.blank("en")
-    pipeline.tokenizer.token_match = is_too_long_to_split
-    pipeline.add_pipe("sentencizer")
-    pipeline.max_length = 10**9  # The stock limit guards the parser's memory.
-    return pipeline
+        yield from _sized_pieces(parts, room, count)

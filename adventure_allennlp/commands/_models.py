@@ -2,9 +2,13 @@
 
 import argparse
 import sys
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from adventure_allennlp.commands._options import _label_names
+from adventure_allennlp.commands import _allennlp
+from adventure_allennlp.commands._options import _label_names, add_reading_options
+
+if TYPE_CHECKING:
+    from adventure_allennlp.classifiers import Classifier
 
 MODEL_HELP = (
     "an archive or a run's folder, a Hugging Face NAME[@REVISION] or folder, an ONNX folder, or "
@@ -31,10 +35,26 @@ def add_model_options(parser: argparse.ArgumentParser, *label_aliases: str) -> N
 
 
 def model_options(args: argparse.Namespace) -> dict[str, Any]:
-    """The keyword arguments for `load_classifier`. AllenNLP's --cuda-device names a device too."""
-    number = getattr(args, "cuda_device", -1)
-    device = f"cuda:{number}" if number >= 0 and args.device == "cpu" else args.device
-    return {"labels": args.model_labels, "device": device, "backend": args.backend}
+    """The keyword arguments for `load_classifier`."""
+    return {"labels": args.model_labels, "device": args.device, "backend": args.backend}
+
+
+def add_scoring_arguments(parser: argparse.ArgumentParser) -> None:
+    """What `predict` and `evaluate` share."""
+    parser.add_argument("model", metavar="MODEL", help=MODEL_HELP)
+    parser.add_argument("--overrides", default="", help="changes to an archive's config, as JSON")
+    _allennlp.add_package_option(parser)
+    add_model_options(parser)
+    add_reading_options(parser)
+
+
+def load_model(args: argparse.Namespace) -> "Classifier":
+    """The model that `add_scoring_arguments` describes."""
+    from adventure_allennlp.classifiers import load_classifier
+
+    with _allennlp.mistakes_as_input_errors():
+        _allennlp.include_packages(args.include_package)
+        return load_classifier(args.model, overrides=args.overrides, **model_options(args))
 
 
 def say_how_many_were_windowed(count: int) -> None:

@@ -8,12 +8,9 @@ from typing import Any
 
 from adventure_allennlp.classifiers import Classifier, display_name, load_classifier
 from adventure_allennlp.classifiers.checkpoint import Checkpoint
-from adventure_allennlp.classifiers.deberta import trim_deberta
 from adventure_allennlp.classifiers.labels import own_labels
 from adventure_allennlp.classifiers.naming import Kind, kind_of
-from adventure_allennlp.classifiers.onednn import use_onednn
-from adventure_allennlp.classifiers.torch_network import TorchNetwork
-from adventure_allennlp.classifiers.transformer import TransformerClassifier
+from adventure_allennlp.classifiers.transformer import from_torch
 from adventure_allennlp.errors import InputError
 from adventure_allennlp.pairs.labels import LabelNames
 
@@ -41,11 +38,7 @@ class Source:
 
     def classifier(self, weights: Path | None = None) -> Classifier:
         """The model as it is, or with the `weights` of a round of training."""
-        network = TorchNetwork(self._model(weights), self.device)
-        if self.device == "cpu":
-            trim_deberta(network.model)
-            use_onednn(network.model)
-        return TransformerClassifier(self.checkpoint, network, self.labels, self._names_itself)
+        return from_torch(self.checkpoint, self._model(weights), self.labels, self.device)
 
     def save(self, weights: Path, folder: Path) -> None:
         """Write the model with these `weights`, as `transformers` would."""

@@ -11,8 +11,7 @@ from torch.nn import functional
 from torch.utils.checkpoint import checkpoint as recomputed
 
 from adventure_allennlp.classifiers.checkpoint import Checkpoint
-from adventure_allennlp.classifiers.torch_network import TorchNetwork
-from adventure_allennlp.classifiers.transformer import TransformerClassifier, batches
+from adventure_allennlp.classifiers.transformer import TransformerClassifier, batches, torch_logits
 from adventure_allennlp.errors import InputError
 from adventure_allennlp.models.modules.deberta import trim_for_training
 from adventure_allennlp.models.pair_classifier import PairClassifier
@@ -47,8 +46,9 @@ class HuggingFaceClassifier(PairClassifier):
         if not 0 <= frozen_share <= 1:
             raise InputError(f"`frozen_share` is {frozen_share}. Give a number from 0 to 1.")
         checkpoint = Checkpoint(model_name)
-        network = TorchNetwork(checkpoint.load_model())
-        labels = list(map(str, TransformerClassifier(checkpoint, network, model_labels).labels))
+        network = checkpoint.load_model()
+        scorer = partial(torch_logits, network)
+        labels = list(map(str, TransformerClassifier(checkpoint, scorer, model_labels).labels))
         vocab.add_tokens_to_namespace(labels, "labels")
         if list(vocab.get_token_to_index_vocabulary("labels")) != labels:
             raise InputError(
@@ -56,7 +56,7 @@ class HuggingFaceClassifier(PairClassifier):
                 'Set "vocabulary": {"type": "empty"}.'
             )
         super().__init__(vocab, **kwargs)
-        self.network = network.model
+        self.network = network
         self._checkpoint, self._labels = checkpoint, labels
         self._target_weight, self._dropout, self._bfloat16 = target_weight, dropout, bfloat16
         _freeze(self.network, frozen_share)

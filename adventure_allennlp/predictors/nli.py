@@ -2,15 +2,13 @@
 
 import json
 import reprlib
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
 from importlib import import_module
 from pathlib import Path
 from typing import Any, List
 
 import numpy as np
 import torch
-from allennlp.common.checks import ConfigurationError, check_for_gpu
 from allennlp.common.util import JsonDict
 from allennlp.data import DatasetReader, Instance
 from allennlp.models import Model, load_archive
@@ -18,7 +16,8 @@ from allennlp.nn.util import move_to_device
 from allennlp.predictors import Predictor
 from more_itertools import chunked
 
-from adventure_allennlp.classifiers.classifier import BaseClassifier
+from adventure_allennlp.classifiers.classifier import Classifier
+from adventure_allennlp.classifiers.devices import torch_device
 from adventure_allennlp.classifiers.predictions import answer_of
 from adventure_allennlp.dataset_readers.batching import collate
 from adventure_allennlp.dataset_readers.nli import NliReader, PairInstance
@@ -26,36 +25,33 @@ from adventure_allennlp.errors import InputError
 from adventure_allennlp.files import StrPath, missing_file
 from adventure_allennlp.models.pair_classifier import PairClassifier
 from adventure_allennlp.pairs import Label, Pair, pair_from_record
+from adventure_allennlp.pairs.writing import pair_to_record
 
 _BATCH_SIZE = 64
+_ECHOED = ("pairID", "gold_label")
 
 
 @Predictor.register("nli")
-class NliPredictor(Predictor, BaseClassifier):
+class NliPredictor(Predictor, Classifier):
     """Gives `label`, `probs` by label name, and the input's `pairID` and `gold_label`.
 
     Registered as `nli`. It is also the `Classifier` for an archive.
     """
 
     def __init__(self, model: Model, dataset_reader: DatasetReader, frozen: bool = True) -> None:
-        if not self.suits(model, dataset_reader):
+        if not (isinstance(model, PairClassifier) and isinstance(dataset_reader, NliReader)):
             raise InputError(
                 f"This archive holds a {type(model).__name__} with a "
                 f"{type(dataset_reader).__name__}. The `nli` predictor needs one of this "
-                "plugin's entailment models, with the `nli` reader."
+                "plugin's entailment models, with the `nli` reader. For another, use AllenNLP's "
+                "own commands."
             )
         super().__init__(model, dataset_reader, frozen)
         names = model.vocab.get_index_to_token_vocabulary("labels")
         self.labels = [Label(names[index]) for index in range(len(names))]
-        dataset_reader.shorten = self._shorten
 
-    @staticmethod
-    def suits(model: Model, reader: DatasetReader) -> bool:
-        return isinstance(model, PairClassifier) and isinstance(reader, NliReader)
-
-    def read(self, path: StrPath) -> Iterator[Instance]:
-        """The instances in a file, by the archive's own reader."""
-        return self._dataset_reader.read_to_predict(path)
+    def fits(self, pair: Pair) -> bool:
+        return all(self._dataset_reader.windows(s) == [s] for s in (pair.premise, pair.hypothesis))
 
     def predict(self, premise: str, hypothesis: str) -> JsonDict:
         return self.predict_json({"premise": premise, "hypothesis": hypothesis})
@@ -73,44 +69,29 @@ class NliPredictor(Predictor, BaseClassifier):
         return self.predict_batch_json([inputs])[0]
 
     def predict_batch_json(self, inputs: List[JsonDict]) -> List[JsonDict]:
-        outputs = self.predict_batch_instance(self._batch_json_to_instances(inputs))
+        rows = self.probabilities(map(_unlabelled_pair, inputs))
         return [
-            output | {key: record[key] for key in ("pairID", "gold_label") if key in record}
-            for record, output in zip(inputs, outputs, strict=True)
+            answer_of(self.labels, row) | {key: record[key] for key in _ECHOED if key in record}
+            for record, row in zip(inputs, rows, strict=True)
         ]
 
     def predict_instance(self, instance: Instance) -> JsonDict:
         return self.predict_batch_instance([instance])[0]
 
     def predict_batch_instance(self, instances: List[PairInstance]) -> List[JsonDict]:
-        outputs = []
-        for instance, row in zip(instances, self._probabilities(instances), strict=True):
-            output = answer_of(self.labels, row)
-            if instance.pair.pair_id is not None:
-                output["pairID"] = instance.pair.pair_id
-            if instance.pair.label is not None:
-                output["gold_label"] = instance.pair.label.value
-            outputs.append(output)
-        return outputs
+        pairs = [instance.pair for instance in instances]
+        are_whole = all(map(self.fits, pairs))
+        rows = self._probabilities(instances) if are_whole else self.probabilities(pairs)
+        return [
+            answer_of(self.labels, row) | {key: record[key] for key in _ECHOED if key in record}
+            for record, row in zip(map(pair_to_record, pairs), rows, strict=True)
+        ]
 
     def _json_to_instance(self, json_dict: JsonDict) -> Instance:
-        return self._batch_json_to_instances([json_dict])[0]
-
-    def _batch_json_to_instances(self, json_dicts: List[JsonDict]) -> List[PairInstance]:
-        return self._dataset_reader.to_instances([_unlabelled_pair(d) for d in json_dicts])
-
-    def _windows(self, pairs: Sequence[Pair]) -> list[list[str]]:
-        return [self._dataset_reader.windows(pair.premise) for pair in pairs]
+        return self._dataset_reader.to_instances([_unlabelled_pair(json_dict)])[0]
 
     def _score(self, pairs: Sequence[Pair]) -> np.ndarray:
-        return self._probabilities(self._dataset_reader.to_cut_instances(pairs))
-
-    def _shorten(self, pairs: Sequence[Pair]) -> list[Pair]:
-        """AllenNLP's commands make one instance of a pair, so it is that of the deciding window."""
-        return [
-            self._decide([pair], [windows])[0][0] if len(windows) > 1 else pair
-            for pair, windows in zip(pairs, self._windows(pairs), strict=True)
-        ]
+        return self._probabilities(self._dataset_reader.to_instances(pairs))
 
     @torch.no_grad()
     def _probabilities(self, instances: Sequence[Instance]) -> np.ndarray:
@@ -127,14 +108,11 @@ def load_predictor(
 ) -> NliPredictor:
     """Load a `model.tar.gz`, or a run's folder. Load only archives that you trust."""
     import_module("adventure_allennlp.plugin")
-    path = Path(archive)
+    path = Path(archive).expanduser()
     for needed in [path / "config.json", path / "vocabulary"] if path.is_dir() else [path]:
         if not needed.exists():
             raise missing_file(needed)
-    try:
-        check_for_gpu(cuda_device)
-    except ConfigurationError:
-        raise InputError(f"The device cuda:{cuda_device} cannot be used. Try cpu.") from None
+    torch_device("cpu" if cuda_device < 0 else f"cuda:{cuda_device}")
     loaded = load_archive(str(path), cuda_device=cuda_device, overrides=overrides)
     return NliPredictor(loaded.model, loaded.validation_dataset_reader)
 
@@ -144,10 +122,9 @@ def _unlabelled_pair(record: JsonDict) -> Pair:
     if isinstance(record, dict):
         record = {key: value for key, value in record.items() if "label" not in key.lower()}
     try:
-        pair = pair_from_record(record)
+        return pair_from_record(record)
     except InputError as error:
         raise InputError(f"In {reprlib.repr(record)}: {error}") from None
-    return replace(pair, line=record["line"]) if isinstance(record.get("line"), int) else pair
 
 
 def _length(instance: Instance) -> int:

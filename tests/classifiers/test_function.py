@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from adventure_allennlp import Label, Pair
-from adventure_allennlp.classifiers import display_name, load_classifier, warn_of_label_order
+from adventure_allennlp.classifiers import display_name, load_classifier, require_label_order
 from adventure_allennlp.classifiers.labels import plain_pairs
 from adventure_allennlp.errors import InputError
 
@@ -34,7 +34,7 @@ def test_answers_are_matched_by_name_and_nothing_else_is_asked():
         ([{"label": "entailment", "score": 0.9}] * 2, "not a number"),
         ([{"entailment": 3.1, "neutral": -2.1}] * 2, "add up to 1"),
         ([{"entailment": float("nan"), "neutral": 0}] * 2, "add up to 1"),
-        ([{"entailment": 1, "neutral": 0}, {"entailment": 1, "contradiction": 0}], "for line 1"),
+        ([{"entailment": 1, "neutral": 0}, {"entailment": 1, "contradiction": 0}], "for line 2"),
     ],
 )
 def test_the_wrong_shape_is_one_message(result, message):
@@ -95,14 +95,45 @@ def test_plain_pairs_suggest_the_order_of_unnamed_classes(column, order):
         classifier.probabilities(plain_pairs())
 
 
-def test_another_order_is_warned_of_only_when_it_is_clearly_right(caplog):
-    gold, rows = [E, N, C] * 20, np.tile(np.eye(3), (20, 1))
-    assert warn_of_label_order([E, N, C], rows, gold) is None
-    assert warn_of_label_order([C, N, E], rows[:3], gold[:3]) is None  # Too few to tell.
-    assert warn_of_label_order([E, N, C], np.eye(3)[[0] * 60], [C] * 60) is None  # One blind spot.
+def oracle(order):
+    """Right on the plain pairs, if its classes are read as E, N, C."""
+    gold = {(pair.premise, pair.hypothesis): [E, N, C].index(pair.label) for pair in plain_pairs()}
+    return load_classifier(lambda pairs: np.eye(3)[[gold[pair] for pair in pairs]], labels=order)
+
+
+def labelled(labels, **fields):
+    return [Pair("p", "h", label, **fields) for label in labels]
+
+
+GOLD, ROWS = [E, N, C] * 20, np.tile(np.eye(3), (20, 1))
+
+
+@pytest.mark.parametrize(
+    ("order", "pairs", "rows"),
+    [
+        ([E, N, C], labelled(GOLD), ROWS),
+        ([C, N, E], labelled(GOLD[:3]), ROWS[:3]),  # Too few to tell.
+        ([C, N, E], labelled([E] * 60), np.eye(3)[[0] * 60]),  # One blind spot.
+        ([C, N, E], labelled(GOLD, rule="negate"), ROWS),  # An attack's failures.
+        ([C, N, E], labelled([None] * 60), ROWS),
+    ],
+)
+def test_an_order_that_may_be_right_passes(order, pairs, rows, caplog):
+    assert require_label_order(oracle(order), pairs, rows) is None
     assert not caplog.text
-    assert warn_of_label_order([C, N, E], rows, gold, model="m") == [E, N, C]
-    assert "33% right" in caplog.text and "100% as entailment,neutral,contradiction" in caplog.text
+
+
+def test_a_models_wrong_order_stops_with_the_right_one():
+    with pytest.raises(InputError, match=r"33% right.*--model-labels entailment,neutral,contra"):
+        require_label_order(oracle([C, N, E]), labelled(GOLD), ROWS, "m")
+
+
+def test_a_proved_order_puts_the_doubt_on_the_data(caplog):
+    model, pairs = oracle([E, N, C]), labelled(GOLD[::-1])
+    with pytest.raises(InputError, match="Correct --label-names"):
+        require_label_order(model, pairs, ROWS, renamed=True)
+    assert require_label_order(model, pairs, ROWS) == [C, N, E]
+    assert "chosen to be hard" in caplog.text
 
 
 @pytest.mark.parametrize(

@@ -60,17 +60,16 @@ def test_answers_equal_those_of_transformers(request, tiny_transformer, kind, ba
     assert classifier.windowed == 2
 
 
-def test_a_pair_that_just_fits_is_scored_whole(tiny_transformer):
+@pytest.mark.parametrize("premise", ["dog " * 124, "a." * 62, "é " * 124], ids=["dog", "a.", "é"])
+def test_a_pair_fits_up_to_the_last_position(tiny_transformer, premise):
     classifier = load_classifier(tiny_transformer())
-    classifier.probabilities([Pair("dog " * 124, "it")])
-    assert classifier.windowed == 0
-    classifier.probabilities([Pair("dog " * 125, "it")])
-    assert classifier.windowed == 1
+    assert classifier.fits(Pair(premise, "it"))
+    assert not classifier.fits(Pair(premise, "it is"))
 
 
 def test_a_cut_hypothesis_is_named_by_its_line(tiny_transformer, caplog):
     load_classifier(tiny_transformer()).probabilities([Pair("a dog", "cat " * 300, line=7)])
-    assert "hypothesis on line 7 has 300 tokens, and the model reads the first 123" in caplog.text
+    assert "hypothesis on line 7 is too long" in caplog.text
 
 
 @pytest.mark.parametrize(
@@ -155,7 +154,7 @@ def test_a_revision_pins_a_model_on_the_hub(tiny_transformer, tmp_path, monkeypa
 
 @pytest.mark.parametrize("backend", ["torch", "onnx"])
 def test_a_device_that_is_not_there(tiny_transformer, backend):
-    with pytest.raises(InputError, match="'cuda:99' cannot be used"):
+    with pytest.raises(InputError, match="cuda:99 cannot be used"):
         load_classifier(tiny_transformer(), device="cuda:99", backend=backend)
 
 

@@ -5,18 +5,19 @@ from hypothesis import strategies as st
 
 from adventure_allennlp import Label, Pair
 from adventure_allennlp.classifiers import load_classifier
-from adventure_allennlp.classifiers.windows import deciding_window, split_into_windows
+from adventure_allennlp.classifiers.windows import deciding_window, windows
 
 E, N, C = Label.ENTAILMENT, Label.NEUTRAL, Label.CONTRADICTION
 
 
-def words(texts):
-    return [len(text.split()) for text in texts]
+def split(text, room, size=lambda text: len(text.split())):
+    found = windows(Pair(text, "h"), lambda pair: size(pair.premise) <= room)
+    return [pair.premise for pair in found]
 
 
 def test_windows_are_whole_sentences_and_overlap():
     text = "Mr. Li came. He sat down. It was late. Nobody spoke much. He left again."
-    assert split_into_windows(text, 12, words) == [
+    assert split(text, 10) == [
         "Mr. Li came. He sat down. It was late.",
         "It was late. Nobody spoke much. He left again.",
     ]
@@ -25,17 +26,17 @@ def test_windows_are_whole_sentences_and_overlap():
 @settings(max_examples=60, derandomize=True, deadline=None)
 @given(st.lists(st.integers(1, 50), min_size=1, max_size=20), st.integers(2, 40))
 def test_every_window_fits_and_no_word_or_sentence_that_fits_is_lost(lengths, room):
-    sentences = [" ".join(f"s{i}w{j}" for j in range(n)) + "!" for i, n in enumerate(lengths)]
-    windows = split_into_windows(" ".join(sentences), room, words)
-    assert max(words(windows)) <= room
-    assert set(" ".join(windows).split()) == set(" ".join(sentences).split())
+    sentences = [" ".join(f"S{i}w{j}" for j in range(n)) + "!" for i, n in enumerate(lengths)]
+    found = split(" ".join(sentences), room)
+    assert max(len(window.split()) for window in found) <= room
+    assert set(" ".join(found).split()) == set(" ".join(sentences).split())
     for sentence, length in zip(sentences, lengths, strict=True):
-        assert length >= room or any(sentence in window for window in windows)
+        assert length > room or any(sentence in window for window in found)
 
 
 def test_text_without_spaces_is_split_too():
-    windows = split_into_windows("狗" * 99 + "猫", 30, lambda texts: list(map(len, texts)))
-    assert max(map(len, windows)) <= 30 and "猫" in windows[-1]
+    found = split("狗" * 99 + "猫", 30, len)
+    assert max(map(len, found)) <= 30 and "猫" in found[-1]
 
 
 @pytest.mark.parametrize(
@@ -57,7 +58,6 @@ def test_the_end_of_a_long_premise_is_read(tiny_transformer):
     def entails_if_repeated(batch):
         return 9 * np.eye(3)[np.where((batch["input_ids"] == cat).sum(1) == 2, 0, 2)]
 
-    entails_if_repeated.batch_tokens = 512
     classifier.network = entails_if_repeated
     filler = "The dog runs. " * 40
     pairs = [Pair(text, "A cat sleeps.") for text in (filler + "A cat sleeps.", filler, "A cat.")]

@@ -1,5 +1,6 @@
-"""`adventure predict` and `evaluate`, on an archive and on a model that is none."""
+"""`adventure predict` and `evaluate`, which treat an archive as any other model."""
 
+import argparse
 import csv
 import gzip
 import json
@@ -10,7 +11,6 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from adventure_allennlp import Pair, load_predictor
 from adventure_allennlp.commands import main
 
 FUNCTION = """
@@ -34,12 +34,15 @@ def adventure(capsys, tmp_path, monkeypatch):
     return run
 
 
-@pytest.fixture(params=["archive", "archive's reader", "function"])
+@pytest.fixture(params=["archive", "function"])
 def model(request):
-    if request.param == "function":
-        return ["same_text:judge"]
-    reader = ["--use-dataset-reader"] if "reader" in request.param else []
-    return [*reader, request.getfixturevalue("tiny_archive")]
+    is_archive = request.param == "archive"
+    return request.getfixturevalue("tiny_archive") if is_archive else "same_text:judge"
+
+
+def assert_refused(result, message):
+    status, _, errors = result
+    assert status == 1 and message in errors.partition("adventure: error: ")[2]
 
 
 def test_the_users_columns_are_carried_through(adventure):
@@ -61,7 +64,7 @@ def test_outputs_have_the_format_of_their_names(adventure, model, pair_file):
         [("A dog runs.", "It is.", label) for label in ("hidden", "NA", 2, "neutral")]
     )
     for name in ("o.jsonl.gz", "o.csv", "o.xlsx", "o.parquet"):
-        assert adventure("predict", *model, pairs, "--output-file", name)[0] == 0
+        assert adventure("predict", model, pairs, "--output-file", name)[0] == 0
     records = [
         json.loads(line) for line in gzip.decompress(Path("o.jsonl.gz").read_bytes()).splitlines()
     ]
@@ -70,7 +73,7 @@ def test_outputs_have_the_format_of_their_names(adventure, model, pair_file):
     assert [float(row["prob_neutral"]) for row in rows] == [r["probs"]["neutral"] for r in records]
     for table in (pd.read_excel("o.xlsx"), pd.read_parquet("o.parquet")):
         assert list(table.prob_neutral) == pytest.approx([r["probs"]["neutral"] for r in records])
-    status, _, errors = adventure("predict", *model, pairs, "--output-file", "o.zip")
+    status, _, errors = adventure("predict", model, pairs, "--output-file", "o.zip")
     assert status == 1 and "cannot be written as .zip" in errors
 
 
@@ -92,70 +95,84 @@ def test_a_models_files_are_never_written_over(
 
 
 def test_evaluate_gives_accuracy_and_loss_for_each_file(adventure, pair_file):
-    rows = [("a", "a", "entailment"), ("a", "b", "neutral")]
-    files = f"{pair_file(rows, 'three.jsonl')},{pair_file(rows, 'scitail.jsonl')}"
-    outputs = ["--output-file", "a.json,b.json", "--predictions-output-file", "a.jsonl,b.jsonl"]
-    _, output, _ = adventure("evaluate", "same_text:judge", files, *outputs)
+    rows = [("a", "a", "entailment"), ("a", "b", "neutral"), ("a", "b", "contradiction")]
+    files = f"{pair_file(rows, 'three.jsonl')},{pair_file(rows[:2], 'two.jsonl')}"
+    _, output, _ = adventure("evaluate", "same_text:judge", files, "--output-file", "a.json,b.json")
     assert json.loads(output) == pytest.approx(
         {
-            **{"three_accuracy": 0.5, "three_loss": -math.log(0.8 * 0.3) / 2},
-            **{"scitail_accuracy": 1, "scitail_loss": -math.log(0.8)},
+            **{"three_accuracy": 2 / 3, "three_loss": -math.log(0.8 * 0.3 * 0.5) / 3},
+            **{"two_accuracy": 1, "two_loss": -math.log(0.8)},
         }
     )
     assert json.loads(Path("b.json").read_text())["accuracy"] == 1
-    assert len(Path("a.jsonl").read_text().splitlines()) == 2
 
 
-def test_evaluate_warns_of_a_better_order(adventure, pair_file, caplog):
-    pairs = pair_file([("a", "a", "contradiction"), ("a", "b", "entailment")] * 20)
-    assert adventure("evaluate", "same_text:judge", pairs)[0] == 0
-    assert "gets 0% right" in caplog.text and "would get 100%" in caplog.text
-
-
-def test_an_option_for_archives_is_refused_for_another_model(adventure, pair_file):
-    status, _, errors = adventure(
-        "predict", "same_text:judge", pair_file([("a", "b")]), "-o", "out"
+def test_evaluate_agrees_with_predict_on_a_users_table(adventure, model):
+    table = "context;claim;label;id\nA café is open.;It is shut.;1;a\nA dog runs.;It moves.;0;b\n"
+    Path("in.csv").write_text(table, encoding="cp1252")
+    arguments = [model, "in.csv", "--columns", "premise=context,hypothesis=claim"]
+    arguments += ["--label-names", "entailment,contradiction", "--encoding", "cp1252"]
+    rows = [json.loads(line) for line in adventure("predict", *arguments)[1].splitlines()]
+    assert [row["sentence1"] for row in rows] == ["A café is open.", "A dog runs."]
+    assert json.loads(adventure("evaluate", *arguments, "--output-file", "-")[1]) == pytest.approx(
+        {
+            "accuracy": sum(row["label"] == row["gold_label"] for row in rows) / 2,
+            "loss": -sum(math.log(row["probs"][row["gold_label"]]) for row in rows) / 2,
+        }
     )
-    assert status == 1 and "is for archives" in errors and "--output-file" in errors
 
 
 @pytest.mark.parametrize("command", ["predict", "evaluate"])
-def test_every_option_of_allennlps_is_still_taken(adventure, command, capsys):
-    from adventure_allennlp.commands import _allennlp
-
-    def flags(show_help):
-        with pytest.raises(SystemExit):
-            show_help()
-        return {word for word in capsys.readouterr().out.split() if word.startswith("--")}
-
-    stock = flags(lambda: _allennlp.parse(command, ["--help"]))
-    assert len(stock) > 9
-    assert {flag.rstrip(".,") for flag in stock} <= flags(lambda: main([command, "--help"]))
+def test_a_wrong_label_order_stops_the_command(adventure, pair_file, command):
+    pairs = pair_file([("a", "a", "contradiction"), ("a", "b", "entailment")] * 20)
+    result = adventure(command, "same_text:judge", pairs, "--output-file", "out.json")
+    assert_refused(result, "--model-labels contradiction,neutral,entailment")
+    assert not Path("out.json").exists()
 
 
-def test_every_route_through_an_archive_reads_a_long_premise_alike(
-    adventure, tiny_archive, pair_file, caplog
-):
-    premise = "A man is sleeping on a bench. " * 40 + "A dog is running in a park."
-    predictor = load_predictor(tiny_archive)
-    windows = predictor._dataset_reader.windows(premise)
-    assert len(windows) == 2 and windows[-1].endswith("in a park.")
-    row = predictor.probabilities([Pair(premise, "A dog is running.")])[0]
-    assert predictor.windowed == 1
-    expected = row[predictor.labels.index("entailment")]
+@pytest.mark.parametrize("command", ["predict", "evaluate"])
+def test_a_mistake_is_one_message_and_no_output(adventure, tiny_archive, pair_file, command):
+    good = pair_file([("a", "b", "neutral")])
+    bad = pair_file([("a", "b", "neutral"), ("a", " ", "neutral")], "bad.jsonl")
+    for arguments, message in [
+        (["absent.tar.gz", good], "absent.tar.gz: no such"),
+        ([Path.cwd(), good], "config.json: no such"),
+        ([tiny_archive, good, "--overrides", "{oops"], "not valid Jsonnet"),
+        ([tiny_archive, good, "--device", "cuda:99"], "cuda:99 cannot be used"),
+        (["same_text:judge", good, "--overrides", "{}"], "is not an archive"),
+        (["same_text:judge", bad], "line 2: the hypothesis"),
+    ]:
+        assert_refused(adventure(command, *arguments, "--output-file", "out.json"), message)
+        assert not Path("out.json").exists()
+    assert_refused(adventure(command, tiny_archive, good, "--output-file", good), "also an input")
 
-    pairs = pair_file([(premise, "A dog is running.", "entailment")])
-    for route in ([], ["--use-dataset-reader"]):
-        _, output, errors = adventure("predict", tiny_archive, pairs, "--output-file", "-", *route)
-        assert json.loads(output)["probs"]["entailment"] == pytest.approx(expected, abs=1e-6)
-        assert "1 pair was too long" in errors
-    _, output, errors = adventure("evaluate", tiny_archive, pairs)
-    assert json.loads(output)["loss"] == pytest.approx(-math.log(expected), abs=1e-5)
+
+def test_evaluate_needs_labels(adventure, pair_file):
+    assert_refused(adventure("evaluate", "same_text:judge", pair_file([("P", "H")])), "label")
+
+
+def test_allennlps_own_commands_agree_with_ours(adventure, tiny_archive, pair_file):
+    from allennlp.commands import Subcommand
+
+    def allennlp(command, *arguments):
+        subparsers = argparse.ArgumentParser().add_subparsers()
+        parser = Subcommand.by_name(command)().add_subparser(subparsers)
+        options = parser.parse_args([str(tiny_archive), *arguments])
+        return options.func(options)
+
+    rows = [
+        ("A dog runs.", "It moves.", "entailment"),
+        ("A man sits.", "He runs.", "contradiction"),
+    ]
+    short = pair_file(rows, "short.jsonl")
+    ours = json.loads(adventure("evaluate", tiny_archive, short)[1])
+    assert allennlp("evaluate", short) == pytest.approx(ours, abs=1e-5)
+
+    pairs = pair_file([*rows, ("A man sits on a bench. " * 50 + "A dog runs.", *rows[0][1:])])
+    _, output, errors = adventure("predict", tiny_archive, pairs)
     assert "1 pair was too long" in errors
-    assert "reads the first" not in caplog.text
-
-
-def test_the_warning_for_cut_text_names_its_line(adventure, tiny_archive, pair_file, caplog):
-    pairs = pair_file([("A dog.", "It is."), ("A dog.", "it " * 300)])
-    assert adventure("predict", tiny_archive, pairs)[0] == 0
-    assert "The hypothesis on line 2 has 300 tokens" in caplog.text
+    expected = [pytest.approx(json.loads(line)["probs"], abs=1e-5) for line in output.splitlines()]
+    for route in ([], ["--use-dataset-reader"]):
+        allennlp("predict", pairs, "--output-file", "theirs", *route)
+        lines = Path("theirs").read_text().splitlines()
+        assert [json.loads(line)["probs"] for line in lines] == expected
