@@ -5,14 +5,15 @@ Knowledge". Stored models were trained on these exact features: add a new kind b
 never change one.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from enum import IntEnum
 from functools import cache, lru_cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from adventure_allennlp.knowledge.nltk_wordnet import nltk_wordnet
+from adventure_allennlp.knowledge import data, wordnet
+from adventure_allennlp.knowledge.wordnet import Sense
 
 
 class WordLink(IntEnum):
@@ -37,16 +38,11 @@ class WordLink(IntEnum):
 
 
 _COMMON_SENSES = 2
-_NEGATORS = {"not", "n't", "no", "never", "nobody", "none", "nothing", "neither", "nor", "without"}
-_CLAUSE_ENDS = {".", ";", "!", "?", "but", "while", "because", "although"}
-# WordNet knows these as vitamin A, the inch, helium and so on.
-_FUNCTION_WORDS = _NEGATORS | {
-    *("a", "an", "the", "in", "at", "as", "by", "of", "to", "or", "so", "there", "while", "who"),
-    *("i", "me", "he", "it", "its", "us", "his", "'s"),
-    *("am", "are", "is", "was", "were", "be", "been", "being", "do", "does", "did", "has", "have"),
-}
+_NEGATORS = data.words("english.word_relations.negators")
+_CLAUSE_ENDS = data.words("english.word_relations.clause_ends")
+_FUNCTION_WORDS = _NEGATORS | data.words("english.word_relations.function_words")
 
-Senses = frozenset[str]
+Senses = set[Sense]
 
 
 class _Meaning(NamedTuple):
@@ -56,7 +52,7 @@ class _Meaning(NamedTuple):
 
 
 class _Word(NamedTuple):
-    lemmas: frozenset[str]
+    lemmas: set[str]
     common: _Meaning
     loose: _Meaning
     near_ancestors: Senses
@@ -66,24 +62,13 @@ class _Word(NamedTuple):
 
 def relate_words(premise: Sequence[str], hypothesis: Sequence[str]) -> np.ndarray:
     """A (premise length, hypothesis length) array of `WordLink` bits, for lower-case words."""
-    codes = np.zeros((len(premise), len(hypothesis)), dtype=np.int16)
-    columns = [(j, word, _look_up(word) is not None) for j, word in enumerate(hypothesis)]
-    for i, left in enumerate(premise):
-        left_known = _look_up(left) is not None
-        for j, right, right_known in columns:
-            if left == right:
-                codes[i, j] = _SAME_CONTENT_WORD if left_known else _SAME_OTHER_WORD
-            elif left_known and right_known and (code := _relate(left, right)):
-                codes[i, j] = code
+    links = [_relate(left, right) for left in premise for right in hypothesis]
+    codes = np.array(links, dtype=np.int16).reshape(len(premise), len(hypothesis))
     if not _NEGATORS.isdisjoint(premise):
         codes[_negated(premise), :] |= 1 << WordLink.PREMISE_WORD_NEGATED
     if not _NEGATORS.isdisjoint(hypothesis):
         codes[:, _negated(hypothesis)] |= 1 << WordLink.HYPOTHESIS_WORD_NEGATED
     return codes
-
-
-_SAME_OTHER_WORD = 1 << WordLink.SAME_WORD
-_SAME_CONTENT_WORD = _SAME_OTHER_WORD | 1 << WordLink.SAME_LEMMA
 
 
 def _negated(words: Sequence[str]) -> list[bool]:
@@ -98,9 +83,11 @@ def _negated(words: Sequence[str]) -> list[bool]:
 @lru_cache(maxsize=1_000_000)
 def _relate(left: str, right: str) -> int:
     a, b = _look_up(left), _look_up(right)
-    assert a and b
+    same = (left == right) << WordLink.SAME_WORD
+    if not (a and b):
+        return same
     if not a.lemmas.isdisjoint(b.lemmas):
-        return 1 << WordLink.SAME_LEMMA
+        return same | 1 << WordLink.SAME_LEMMA
     overlaps = (
         (WordLink.SYNONYM, a.common.senses, b.common.senses),
         (WordLink.HYPERNYM, a.common.ancestors, b.common.senses),
@@ -121,57 +108,41 @@ def _relate(left: str, right: str) -> int:
 
 @lru_cache(maxsize=100_000)
 def _look_up(word: str) -> _Word | None:
-    if word in _FUNCTION_WORDS:
+    forms = {pos: found for pos in "nvar" if (found := wordnet.base_forms(word.lower(), pos))}
+    if word in _FUNCTION_WORDS or not forms:
         return None
-    wordnet = nltk_wordnet()
-    by_pos = {pos: synsets for pos in "nvar" if (synsets := wordnet.synsets(word, pos))}
-    if not by_pos:
-        return None
-    every = [synset for synsets in by_pos.values() for synset in synsets]
-    common = [synset for synsets in by_pos.values() for synset in synsets[:_COMMON_SENSES]]
-    lemmas = frozenset({word, *(wordnet.morphy(word, pos) for pos in by_pos)})
-    parents = [parent for synset in common for parent in _parents(synset)]
-    own = [lemma for synset in every for lemma in synset.lemmas() if lemma.name().lower() in lemmas]
+    by_pos = [[s for form in forms[pos] for s in wordnet.senses_of(form, pos)] for pos in forms]
+    common = _meaning({sense for senses in by_pos for sense in senses[:_COMMON_SENSES]})
+    loose = _meaning({sense for senses in by_pos for sense in senses})
+    lemmas = {word, *(found[0] for found in forms.values())}
+
+    def linked(senses: Senses, *symbols: str) -> Senses:
+        """Where the links of this word itself lead."""
+        links = (link for sense in senses for each in symbols for link in sense.word_links(each))
+        return {other for own, _, other in links if own.lower().replace(" ", "_") in lemmas}
+
     # "Tiny" is opposed to "large" through "small", the head of its cluster.
-    heads = [lemma for parent in parents if parent.pos() == "a" for lemma in parent.lemmas()]
+    heads = [parent for parent in common.parents if parent.pos == "a"]
+    opposed = {other for head in heads for _, _, other in head.antonyms()}
     return _Word(
         lemmas,
-        _meaning(common),
-        _meaning(every),
-        near_ancestors=_names([*parents, *(up for parent in parents for up in _parents(parent))]),
-        antonyms=_names(other.synset() for lemma in own + heads for other in lemma.antonyms()),
-        derived=_names(
-            other.synset()
-            for lemma in own
-            if lemma.synset() in common
-            for other in lemma.derivationally_related_forms() + lemma.pertainyms()
-        ),
+        common,
+        loose,
+        near_ancestors=common.parents.union(*map(_parents, common.parents)),
+        antonyms=opposed | linked(loose.senses, wordnet.ANTONYM),
+        derived=linked(common.senses, wordnet.DERIVED, wordnet.PERTAINS_TO),
     )
 
 
-def _meaning(synsets: list[Any]) -> _Meaning:
-    return _Meaning(
-        _names(synsets),
-        _names(parent for synset in synsets for parent in _parents(synset)),
-        frozenset().union(*map(_ancestors, synsets)),
-    )
+def _meaning(senses: Senses) -> _Meaning:
+    ancestors = parents = frontier = {up for sense in senses for up in _parents(sense)}
+    while frontier := {up for sense in frontier for up in _parents(sense)} - ancestors:
+        ancestors = ancestors | frontier
+    return _Meaning(senses, parents, ancestors)
 
 
 @cache
-def _parents(synset: Any) -> list[Any]:
-    if synset.pos() == "s":
-        return synset.similar_tos()
-    return synset.hypernyms() + synset.instance_hypernyms()
-
-
-@cache
-def _ancestors(synset: Any) -> Senses:
-    found: set[str] = set()
-    frontier = [synset]
-    while frontier := [up for low in frontier for up in _parents(low) if up.name() not in found]:
-        found.update(_names(frontier))
-    return frozenset(found)
-
-
-def _names(synsets: Iterable[Any]) -> Senses:
-    return frozenset(synset.name() for synset in synsets)
+def _parents(sense: Sense) -> list[Sense]:
+    if sense.is_satellite:
+        return sense.linked(wordnet.SIMILAR)
+    return sense.hypernyms() + sense.linked(wordnet.INSTANCE_OF)

@@ -4,26 +4,27 @@ import zlib
 from collections.abc import Sequence
 
 from adventure_allennlp.generation.usage import usage_of
-from adventure_allennlp.knowledge import everyday, prose, senses
-from adventure_allennlp.knowledge.english import word_class
-from adventure_allennlp.knowledge.everyday import FLEXIBLE_NOUNS, MASS_NOUNS, NEVER_AFTER
+from adventure_allennlp.knowledge import data, everyday, senses
+from adventure_allennlp.knowledge.everyday import FLEXIBLE_NOUNS, MASS_NOUNS
 from adventure_allennlp.knowledge.operators import MODIFIERS
 from adventure_allennlp.language.sentence import AUXILIARIES, SUBJECTS, Sentence, Word
 from adventure_allennlp.logic.clauses import is_depicted, is_lawlike
 
 PRIVATIVE = MODIFIERS["privative"]
-YOUNG_PEOPLE = word_class("nouns.young_people")
-COMPLETE_VERBS = word_class("verbs.complete")
+YOUNG_PEOPLE = data.words("english.nouns.young_people")
+COMPLETE_VERBS = data.words("english.verbs.complete")
 
-LIGHT_NOUNS = prose.words("light")
+LIGHT_NOUNS = data.words("prose.words.light")
 
 _PLAIN_SENTENCE = 12  # Words.
-_BALLS = word_class("nouns.balls")
-_PATHS = word_class("prepositions.paths")
-_MOTIONLESS = word_class("verbs.motionless")
-_PLAIN_PEOPLE = word_class("nouns.plain_people")
-_PRONOUNS = word_class("pronouns.gendered")
-_ADDITIVE = word_class("adverbs.additive")
+_BALLS = data.words("english.nouns.balls")
+_PATHS = data.words("english.prepositions.paths")
+_MOTIONLESS = data.words("english.verbs.motionless")
+_PLAIN_PEOPLE = data.words("english.nouns.plain_people")
+_PRONOUNS = data.words("english.pronouns.gendered")
+_ADDITIVE = data.words("english.adverbs.additive")
+_SCENE_SUBJECTS = data.words("everyday.scene_subjects")
+_NEVER_AFTER = data.table("everyday.never_after")
 _ARGUMENTS = {"ROOT", "appos", "attr", "conj", "dative", "dobj", "pobj", "poss", *SUBJECTS}
 
 
@@ -37,7 +38,7 @@ def is_scene(sentence: Sentence) -> bool:
     root = sentence.roots[0]
     subject = root.child("nsubj", "nsubjpass") or root.child("attr") or root
     opening = {word.lower for word in sentence.words[:5]}
-    if is_depicted(root) and not opening.isdisjoint(everyday.SCENE_SUBJECTS):
+    if is_depicted(root) and not opening.isdisjoint(_SCENE_SUBJECTS):
         return genre is None or sentence.words[0].lower in ("a", "an")
     if genre is False:
         return False
@@ -138,7 +139,7 @@ def fits(sentence: Sentence, word: Word, lemma: str) -> bool:
     """Whether the words round `word` would suit `lemma`: not "in a beach", nor "their person"."""
     if word.pos == "v":
         return not (lemma in _MOTIONLESS and sentence.after(word) in _PATHS)
-    if word.dep == "pobj" and lemma in NEVER_AFTER.get(word.head.lower, ()):
+    if word.dep == "pobj" and lemma in _NEVER_AFTER.get(word.head.lower, ()):
         return False
     return not (lemma in _PLAIN_PEOPLE and (word.child("poss") or word.head.lower == "as"))
 

@@ -8,10 +8,8 @@ import re
 import zlib
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from functools import cached_property
 
-from adventure_allennlp.knowledge import everyday, prose, senses
-from adventure_allennlp.language.names import NAME, kinds_of_names
+from adventure_allennlp.knowledge import data, prose, senses
 from adventure_allennlp.language.sentence import Sentence
 
 _MOST_CHARACTERS = 2_000_000
@@ -68,12 +66,6 @@ class Usage:
             said = self._predicates[subject.strip().lower()]
             if len(said) < _PREDICATES_EACH and _POINTING.isdisjoint(predicate.lower().split()):
                 said.append(" ".join(predicate.split()))
-        if not text[1:].islower():
-            self.parties.update(_PARTY.findall(text))
-            for name in NAME.finditer(text, 1) if len(self._names) < _MOST_NAMES else ():
-                start = max(name.start() - _NAME_CONTEXT, 0)
-                context = text[start : name.end() + _NAME_CONTEXT]
-                self._names.setdefault(name[0], (context, name.start() - start))
 
     @property
     def is_of_scenes(self) -> bool | None:
@@ -100,19 +92,9 @@ class Usage:
     def adjuncts(self, kind: str) -> list[str]:
         return list(self._adjuncts[kind])
 
-    @cached_property
-    def names(self) -> dict[str, list[str]]:
-        """Names by kind. This runs spaCy's recogniser, so ask only once all texts are added."""
-        found = defaultdict(list)
-        mentions = [(name, *place) for name, place in self._names.items()]
-        for name, kind in zip(self._names, kinds_of_names(mentions), strict=True):
-            if kind:
-                found[kind].append(name)
-        return dict(found)
-
 
 def _is_seen_in_scenes(word: str) -> bool:
-    return word in everyday.SCENE_SUBJECTS
+    return word in data.words("everyday.scene_subjects")
 
 
 class Setting:

@@ -1,75 +1,51 @@
-"""The tables of `everyday.toml`, turned round so that a word finds its relatives."""
+"""The tables of `everyday.toml` and `prose.toml`, turned round so that a word finds its like."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
 from itertools import permutations, product
-from typing import Any
 
-from adventure_allennlp.knowledge.data_files import read_data, split_words, word_set
+from adventure_allennlp.knowledge import data
 
 # (where it holds, word) -> related words
 Table = dict[tuple[str, str], tuple[str, ...]]
 
-_DATA = read_data("everyday.toml")
+
+def _pairs(section: str, group: str) -> list[tuple[str, str]]:
+    if section == "kinds":
+        category, *kinds = data.split(group)
+        return [(category, kind) for kind in kinds]
+    sides = group.split("|") if section == "antonyms" else group.split()
+    return [pair for two in permutations(map(data.split, sides), 2) for pair in product(*two)]
 
 
-def _table(links: Iterable[tuple[str, str, str]]) -> Table:
-    table = defaultdict(list)
-    for where, word, other in dict.fromkeys(links):
-        table[where, word].append(other)
+def _table(file: str, section: str, step: int = 1) -> Table:
+    table: dict[tuple[str, str], dict[str, None]] = defaultdict(dict)
+    for where, groups in data.entry(file).get(section, {}).items():
+        for word, other in (pair[::step] for group in groups for pair in _pairs(section, group)):
+            table[where, word][other] = None
     return {key: tuple(others) for key, others in table.items()}
 
 
-def tables_in(data: dict[str, Any]) -> dict[str, Table]:
-    """A data file's related words, by the name of their link."""
-
-    def groups(name: str) -> Iterator[tuple[str, str]]:
-        return ((where, group) for where, each in data.get(name, {}).items() for group in each)
-
-    def mutual(name: str) -> Table:
-        return _table(
-            (where, *link)
-            for where, group in groups(name)
-            for link in permutations(split_words(group), 2)
-        )
-
-    kinds = [
-        (where, split_words(group)[0], kind)
-        for where, group in groups("kinds")
-        for kind in split_words(group)[1:]
-    ]
-    return {
-        "synonym": mutual("synonyms"),
-        "cohyponym": mutual("cohyponyms"),
-        "antonym": _table(
-            (where, word, other)
-            for where, group in groups("antonyms")
-            for one_side, other_side in permutations(map(split_words, group.split("|")))
-            for word, other in product(one_side, other_side)
-        ),
-        "hyponym": _table(kinds),
-        "hypernym": _table((where, kind, word) for where, word, kind in kinds),
-    }
+def _tables(file: str) -> dict[str, Table]:
+    """A file's related words, by the name of their link."""
+    mutual = {link: _table(file, f"{link}s") for link in ("synonym", "cohyponym", "antonym")}
+    return {**mutual, "hyponym": _table(file, "kinds"), "hypernym": _table(file, "kinds", -1)}
 
 
-TABLES = tables_in(_DATA)
+TABLES, PROSE = _tables("everyday"), _tables("prose")
 SYNONYMS, COHYPONYMS, ANTONYMS, HYPONYMS, HYPERNYMS = TABLES.values()
-
+# Each party to a deal, and the names of the other side.
+PARTIES = {
+    party: data.split(other)
+    for deal in data.entry("prose.parties.sides")
+    for own, other in permutations(deal.split("|"))
+    for party in data.split(own)
+}
 SENSES = {
     word or sense.partition(".")[0]: sense
-    for word, _, sense in (item.rpartition("=") for item in _DATA["senses"].split())
+    for word, _, sense in (item.rpartition("=") for item in data.entry("everyday.senses").split())
 }
-SCENE_SUBJECTS = word_set(_DATA["scene_subjects"])
-AMBIGUOUS = word_set(_DATA["ambiguous"])
-UNWANTED = word_set(_DATA["unwanted"])
-NEAR_SYNONYMS = tuple(map(word_set, _DATA["near_synonyms"]))
-EXPECTED = {adjective: word_set(nouns) for adjective, nouns in _DATA["expected"].items()}
-NEVER_AFTER = {word: word_set(nouns) for word, nouns in _DATA["never_after"].items()}
-MODIFIERS = {kind: tuple(split_words(words)) for kind, words in _DATA["modifiers"].items()}
-UNSETTLED_STATES, UNSETTLED_BELONGINGS = (
-    {phrase: tuple(cues.split()) for phrase, cues in _DATA["unsettled"][name].items()}
-    for name in ("states", "belongings")
-)
-MASS_NOUNS = word_set(_DATA["mass"])
-FLEXIBLE_NOUNS = word_set(_DATA["flexible"])
-PLURAL_NOUNS = word_set(_DATA["plural"])
+EXPECTED = data.table("everyday.expected")
+MODIFIERS = {kind: tuple(words) for kind, words in data.table("everyday.modifiers").items()}
+MASS_NOUNS = data.words("everyday.mass")
+FLEXIBLE_NOUNS = data.words("everyday.flexible")
+PLURAL_NOUNS = data.words("everyday.plural")

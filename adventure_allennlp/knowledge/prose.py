@@ -2,8 +2,8 @@
 
 import re
 
+from adventure_allennlp.knowledge import everyday
 from adventure_allennlp.knowledge.data_files import read_data, split_words, word_set
-from adventure_allennlp.knowledge.everyday import tables_in
 
 _DATA = read_data("prose.toml")
 
@@ -12,7 +12,7 @@ def words(name: str) -> frozenset[str]:
     return word_set(_DATA["words"][name])
 
 
-TABLES = tables_in(_DATA)
+TABLES = everyday.PROSE
 ADJUNCTS = {kind: re.compile(pattern) for kind, pattern in _DATA["adjuncts"].items()}
 PARTY_ASIDES: list[str] = _DATA["asides"]["party"]
 MODIFIERS = {

@@ -8,7 +8,7 @@ from scipy import sparse
 
 from adventure_allennlp.errors import InputError
 from adventure_allennlp.files import StrPath, read_lines
-from adventure_allennlp.knowledge.nltk_wordnet import nltk_wordnet
+from adventure_allennlp.knowledge.wordnet import all_senses
 
 # A word, and words that are related to it.
 Entry = tuple[str, Sequence[str]]
@@ -46,11 +46,9 @@ def word_graph(words: Sequence[str], entries: Iterable[Entry]) -> sparse.csr_arr
 
 def wordnet_entries() -> Iterator[Entry]:
     """Synonyms and hypernyms. Edges go both ways, which adds hyponyms: the paper's WN-all."""
-    for synset in nltk_wordnet().all_synsets():
-        names = synset.lemma_names()
-        related = names + [name for above in synset.hypernyms() for name in above.lemma_names()]
-        for name in names:
-            yield name, related
+    for sense in all_senses():
+        related = [w.replace(" ", "_") for each in (sense, *sense.hypernyms()) for w in each.words]
+        yield from ((name, related) for name in related[: len(sense.words)])
 
 
 def file_entries(path: StrPath) -> Iterator[Entry]:

@@ -3,7 +3,6 @@
 How often a word has each sense comes from the SemCor counts in WordNet, or from `everyday.SENSES`.
 """
 
-import re
 from collections.abc import Iterator
 from functools import cache, lru_cache
 from itertools import islice
@@ -13,18 +12,9 @@ from more_itertools import ilen
 from spacy.lang.en.stop_words import STOP_WORDS
 from wordfreq import zipf_frequency
 
-from adventure_allennlp.knowledge import _lazy_lemminflect, everyday  # noqa: F401
-from adventure_allennlp.knowledge.english import word_class
+from adventure_allennlp.knowledge import _lazy_lemminflect, data, everyday  # noqa: F401
 from adventure_allennlp.knowledge.relation import Relation
-from adventure_allennlp.knowledge.wordnet import (
-    CACHED_WORDS,
-    Sense,
-    load_wordnet,
-    named,
-    sense_at,
-    senses_of,
-    uses,
-)
+from adventure_allennlp.knowledge.wordnet import CACHED_WORDS, Sense, named, senses_of, uses
 
 _SURE = 0.75  # The share of a word's uses that a link must hold for.
 _ENOUGH_USES = 4
@@ -33,9 +23,10 @@ _FAMILIAR_KIND = 2.5  # Kinds of things, such as "poodle", are known though seld
 _MIN_DEPTH = 5  # Nearer to WordNet's root lie "object" and "substance".
 # With fewer familiar kinds, they are often near synonyms of the category: a banner is a flag.
 _MIN_KINDS = 8
-_NOT_QUALITIES = word_class("adjectives.not_qualities")
-_INSTANCE = re.compile(r" @i (\d{8}) ")
-_PLACES = {"city": "municipality.n.01", "state": "american_state.n.01", "country": "country.n.02"}
+_NOT_QUALITIES = data.words("english.adjectives.not_qualities")
+_AMBIGUOUS = data.words("everyday.ambiguous")
+_UNWANTED = data.words("everyday.unwanted")
+_NEAR_SYNONYMS = [set(data.split(group)) for group in data.entry("everyday.near_synonyms")]
 CONCRETE = frozenset(
     f"noun.{name}"
     for name in ("animal", "artifact", "food", "object", "person", "plant", "substance")
@@ -53,19 +44,17 @@ def _shares(word: str, pos: str) -> dict[Sense, float]:
 
 
 def _usual_shares(word: str, pos: str) -> dict[Sense, float]:
-    return {} if pos == "n" and word in everyday.AMBIGUOUS else _shares(word, pos)
+    return {} if pos == "n" and word in _AMBIGUOUS else _shares(word, pos)
 
 
 @cache
-def _lineage(sense: Sense) -> frozenset[Sense]:
+def lineage(sense: Sense) -> frozenset[Sense]:
     """A sense and all that are more general."""
-    return frozenset([sense]).union(*map(_lineage, sense.hypernyms()))
+    return frozenset([sense]).union(*map(lineage, sense.hypernyms()))
 
 
 def _share_under(word: str, kind: Sense) -> float:
-    return sum(
-        share for sense, share in _usual_shares(word, "n").items() if kind in _lineage(sense)
-    )
+    return sum(share for sense, share in _usual_shares(word, "n").items() if kind in lineage(sense))
 
 
 def usual_sense(word: str, pos: str) -> Sense | None:
@@ -87,10 +76,9 @@ def is_animate(noun: str) -> bool:
     return is_a(noun, "person.n.01") or is_a(noun, "animal.n.01")
 
 
-@lru_cache(CACHED_WORDS)
 def is_compound(first: str, second: str) -> bool:
     """Whether two words make one noun, as "hot dog" does."""
-    return bool(load_wordnet().offsets(f"{first} {second}", "n"))
+    return bool(senses_of(f"{first} {second}", "n"))
 
 
 @lru_cache(CACHED_WORDS)
@@ -122,25 +110,13 @@ def is_common_word(word: str) -> bool:
 
 
 @lru_cache(CACHED_WORDS)
-def kind_of_place(name: str) -> str | None:
-    """Whether a name is first of all that of a "country", a "city" or a "state"."""
-    for sense in senses_of(name, "n")[:1]:
-        if sense.lexname == "noun.location" and sense.words[0] == name:
-            line = load_wordnet().entry("n", sense.offset)
-            above = {
-                up for at in _INSTANCE.findall(line) for up in _lineage(sense_at("n", int(at)))
-            }
-            return next((kind for kind, top in _PLACES.items() if named(top) in above), None)
-    return None
-
-
 def part_of_speech_uses(word: str, pos: str) -> int:
-    return sum(uses(word, pos, offset) for offset in load_wordnet().offsets(word, pos))
+    return sum(uses(word, pos, sense.offset) for sense in senses_of(word, pos))
 
 
 def _is_familiar(word: str, least: float = _FAMILIAR) -> bool:
     plain = word.isalpha() and word.islower() and len(word) > 2
-    return plain and word not in everyday.UNWANTED and zipf_frequency(word, "en") >= least
+    return plain and word not in _UNWANTED and zipf_frequency(word, "en") >= least
 
 
 def _is_mostly(word: str, pos: str) -> bool:
@@ -176,7 +152,7 @@ def hypernyms(noun: str) -> tuple[str, ...]:
     shares = _usual_shares(noun, "n")
     # A few uses in old prose do not show that a charger is a horse.
     sure = _SURE if part_of_speech_uses(noun, "n") >= _ENOUGH_USES else 1 - 1e-9
-    kinds = {kind for sense in shares for kind in _lineage(sense)} - set(shares)
+    kinds = {kind for sense in shares for kind in lineage(sense)} - set(shares)
     return tuple(
         name
         for kind in sorted(kinds, key=lambda kind: kind.offset)
@@ -188,7 +164,7 @@ def hypernyms(noun: str) -> tuple[str, ...]:
 
 def _people_agree(noun: str, category: str) -> bool:
     """To WordNet a drink is food, and a garment is only one kind of clothing."""
-    if any({noun, category} <= group for group in everyday.NEAR_SYNONYMS):
+    if any({noun, category} <= group for group in _NEAR_SYNONYMS):
         return False
     return category != "food" or not is_a(noun, "beverage.n.01")
 
@@ -219,7 +195,7 @@ def _is_wide(sense: Sense) -> bool:
 @lru_cache(CACHED_WORDS)
 def hyponyms(noun: str) -> tuple[str, ...]:
     sense = usual_sense(noun, "n")
-    if sense is None or noun in everyday.UNWANTED or not _is_concrete(sense):
+    if sense is None or noun in _UNWANTED or not _is_concrete(sense):
         return ()
     if is_a(noun, "person.n.01") or noun not in (*sense.words, "bike"):
         return ()
@@ -263,7 +239,7 @@ def linked_share(word: str, other: str, pos: str) -> float | None:
     linked = [
         sense
         for sense in senses_of(word, pos)
-        if any(their in _lineage(sense) or sense in _lineage(their) for their in theirs)
+        if any(their in lineage(sense) or sense in lineage(their) for their in theirs)
     ]
     return sum(_shares(word, pos).get(sense, 0) for sense in linked) if linked else None
 
@@ -278,7 +254,7 @@ def confirms(word: str, other: str, pos: str, relation: Relation) -> bool:
     if relation == Relation.EXCLUSIVE:
         return any(opposite == their for _, _, opposite in sense.antonyms())
     if relation == Relation.ENTAILING:
-        return sense != their and sense in _lineage(their)
+        return sense != their and sense in lineage(their)
     if relation == Relation.ENTAILED:
-        return sense != their and their in _lineage(sense)
+        return sense != their and their in lineage(sense)
     return relation == Relation.EQUIVALENT and sense == their

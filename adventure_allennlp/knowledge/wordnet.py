@@ -1,128 +1,105 @@
 """WordNet's senses and their links. The lines' layout is that of wndb(5WN).
 
-The rules do not use NLTK's reader. Importing it and building its index costs more than all the rest
-of `augment`'s start-up, and building a `Synset` for each sense took a quarter of the rules' time.
-The files are sorted so that they can be searched as they are. The tests compare the two readers.
+NLTK's reader is not used: importing it and building its index costs more than all the rest of
+`augment`'s start-up. The files are sorted, so they can be searched as they are. The tests compare
+the two readers.
 """
 
 import re
 from bisect import bisect_left
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cache, lru_cache
 
-from adventure_allennlp.resources import NLTK_FOLDER
+from adventure_allennlp.knowledge import data
+from adventure_allennlp.resources import NLTK_FOLDER, not_installed
 
 CACHED_WORDS = 50_000
+# The symbols of links.
+HYPERNYM, INSTANCE_OF, HYPONYM, SIMILAR = "@", "@i", "~", "&"
+ANTONYM, DERIVED, PERTAINS_TO = "!", "+", "\\"
 
 _FILES = {"n": "noun", "v": "verb", "a": "adj", "r": "adv"}
-_FIRST_WORD = 4
-_HYPERNYM = re.compile(r" @ (\d{8}) ")
-_HYPONYM = re.compile(r" ~ (\d{8}) ")
-_ANTONYM = re.compile(r" ! (\d{8}) [nvar] (\w\w)(\w\w)")
 # The digits after the % in a sense key. 5 is an adjective's satellite.
 _KINDS = {"n": "1", "v": "2", "a": "35", "r": "4"}
 
 
-class WordNet:
-    """The files, held in memory: it is quicker, and forked processes would share a position."""
+@cache
+def read_file(name: str) -> bytes:
+    """Held in memory: it is quicker, and forked processes would share a file's position."""
+    if (path := NLTK_FOLDER / "corpora/wordnet" / name).exists():
+        return path.read_bytes()
+    import nltk.data
 
-    def __init__(self) -> None:
-        self._lexnames = _read("lexnames").decode().split()[1::3]
-        self._data = {pos: _read(f"data.{name}") for pos, name in _FILES.items()}
-        self._index = {pos: _lines(f"index.{name}") for pos, name in _FILES.items()}
-        self._sense_index = _lines("index.sense")
-
-    def offsets(self, word: str, pos: str) -> list[int]:
-        """Where the senses of a word or phrase are, commonest first."""
-        key = word.lower().replace(" ", "_")
-        for fields in _starting(self._index[pos], f"{key} {pos} "):
-            return [int(offset) for offset in fields[-int(fields[2]) :]]
-        return []
-
-    def entry(self, pos: str, offset: int) -> str:
-        """A sense's line, less its gloss."""
-        data = self._data[pos]
-        return data[offset : data.index(b"|", offset)].decode()
-
-    def lexname(self, number: int) -> str:
-        return self._lexnames[number]
-
-    def counts(self, word: str, pos: str) -> dict[int, int]:
-        """Not from cntlist.rev, as NLTK's are: its keys miss some adjectives, such as "next"."""
-        counts: dict[int, int] = {}
-        for kind in _KINDS[pos]:
-            start = f"{word.replace(' ', '_')}%{kind}"
-            for _, offset, _, count in _starting(self._sense_index, start):
-                counts[int(offset)] = counts.get(int(offset), 0) + int(count)
-        return counts
+    for folder in ("corpora/wordnet", "corpora/wordnet.zip/wordnet/"):
+        with suppress(LookupError), nltk.data.find(folder).join(name).open() as file:
+            return file.read()
+    raise not_installed("WordNet", light=True)
 
 
 @cache
-def load_wordnet() -> WordNet:
-    return WordNet()
-
-
-def _read(name: str) -> bytes:
-    if (path := NLTK_FOLDER / "corpora/wordnet" / name).exists():
-        return path.read_bytes()
-    # It is zipped, or elsewhere on NLTK's path.
-    from adventure_allennlp.knowledge.nltk_wordnet import wordnet_folder
-
-    with wordnet_folder().join(name).open() as file:
-        return file.read()
-
-
 def _lines(name: str) -> list[str]:
-    return _read(name).decode().splitlines()
+    return read_file(name).decode().splitlines()
 
 
-def _starting(lines: list[str], start: str) -> Iterator[list[str]]:
-    """The fields of those sorted lines that begin with `start`."""
+def _rows(name: str, start: str) -> Iterator[list[str]]:
+    """The fields of those lines of a sorted file that begin with `start`."""
+    lines = _lines(name)
     row = bisect_left(lines, start)
     while row < len(lines) and lines[row].startswith(start):
         yield lines[row].split()
         row += 1
 
 
+def _line(pos: str, offset: int) -> str:
+    """A sense's line, less its gloss."""
+    text = read_file(f"data.{_FILES[pos]}")
+    return text[offset : text.index(b"|", offset)].decode()
+
+
+@cache
+def _pointer(symbol: str) -> re.Pattern[str]:
+    return re.compile(rf" {re.escape(symbol)} (\d{{8}}) ([nvar]) (\w\w)(\w\w)")
+
+
 class Sense:
     """A synset. `sense_at` makes just one for each, so they are compared by identity."""
 
-    __slots__ = ("_line", "lexname", "offset", "pos", "words")
+    __slots__ = ("_line", "is_satellite", "lexname", "offset", "pos", "words")
 
     def __init__(self, pos: str, offset: int) -> None:
-        self.pos = pos
-        self.offset = offset
-        self._line = load_wordnet().entry(pos, offset)
-        fields = self._line.split()
-        self.lexname = load_wordnet().lexname(int(fields[1]))
-        words = fields[_FIRST_WORD::2][: int(fields[3], 16)]
+        self.pos, self.offset, self._line = pos, offset, _line(pos, offset)
+        _, lexfile, kind, count, *fields = self._line.split()
+        self.lexname = _lines("lexnames")[int(lexfile)].split()[1]
+        self.is_satellite = kind == "s"
         # An adjective may have a mark of where it can stand: "galore(ip)".
+        words = fields[: 2 * int(count, 16) : 2]
         self.words = tuple([word.partition("(")[0].replace("_", " ") for word in words])
 
     def __repr__(self) -> str:
         return f"{self.words[0]}/{self.pos}/{self.offset}"
 
-    def hypernyms(self) -> list["Sense"]:
-        return [sense_at(self.pos, int(offset)) for offset in _HYPERNYM.findall(self._line)]
+    def linked(self, symbol: str) -> list["Sense"]:
+        return [sense_at(pos, int(at)) for at, pos, _, _ in _pointer(symbol).findall(self._line)]
 
-    def antonyms(self) -> list[tuple[str, str, "Sense"]]:
-        """Each as this sense's word, the opposite word, and that word's sense."""
-        found = []
-        for offset, own, theirs in _ANTONYM.findall(self._line):
-            other = sense_at(self.pos, int(offset))
-            found.append((self.words[int(own, 16) - 1], other.words[int(theirs, 16) - 1], other))
-        return found
+    def hypernyms(self) -> list["Sense"]:
+        return self.linked(HYPERNYM)
+
+    def antonyms(self) -> Iterator[tuple[str, str, "Sense"]]:
+        return self.word_links(ANTONYM)
+
+    def word_links(self, symbol: str) -> Iterator[tuple[str, str, "Sense"]]:
+        """Each as this sense's word, the other word, and that word's sense."""
+        for offset, pos, own, theirs in _pointer(symbol).findall(self._line):
+            other = sense_at(pos, int(offset))
+            yield self.words[int(own, 16) - 1], other.words[int(theirs, 16) - 1], other
 
     def names_under(self) -> set[str]:
         """The first word of each more specific sense. There may be thousands, so none is built."""
-        names = {}
-        waiting = _HYPONYM.findall(self._line)
-        while waiting:
-            if (offset := waiting.pop()) not in names:
-                line = load_wordnet().entry(self.pos, int(offset))
-                names[offset] = line.split(maxsplit=_FIRST_WORD + 1)[_FIRST_WORD]
-                waiting += _HYPONYM.findall(line)
-        return {name.replace("_", " ") for name in names.values()}
+        lines = [self._line]
+        for line in lines:
+            lines += [_line(pos, int(at)) for at, pos, _, _ in _pointer(HYPONYM).findall(line)]
+        return {line.split(maxsplit=5)[4].replace("_", " ") for line in lines[1:]}
 
 
 @cache
@@ -130,24 +107,41 @@ def sense_at(pos: str, offset: int) -> Sense:
     return Sense(pos, offset)
 
 
-@cache
-def named(name: str) -> Sense:
-    """The sense that NLTK knows by this name, such as "dog.n.01"."""
-    word, pos, number = name.rsplit(".", 2)
-    return sense_at(pos, load_wordnet().offsets(word, pos)[int(number) - 1])
+def all_senses() -> Iterator[Sense]:
+    for pos, name in _FILES.items():
+        for offset in re.findall(rb"(?m)^\d{8}", read_file(f"data.{name}")):
+            yield sense_at(pos, int(offset))
 
 
 @lru_cache(CACHED_WORDS)
 def senses_of(word: str, pos: str) -> tuple[Sense, ...]:
     """Commonest first. In those that are names, `words` has the word with a capital."""
-    return tuple([sense_at(pos, offset) for offset in load_wordnet().offsets(word, pos)])
+    rows = _rows(f"index.{_FILES[pos]}", f"{word.lower().replace(' ', '_')} {pos} ")
+    return tuple([sense_at(pos, int(at)) for row in rows for at in row[-int(row[2]) :]])
+
+
+@cache
+def named(name: str) -> Sense:
+    """The sense that NLTK knows by this name, such as "dog.n.01"."""
+    word, pos, number = name.rsplit(".", 2)
+    return senses_of(word, pos)[int(number) - 1]
+
+
+def base_forms(word: str, pos: str) -> list[str]:
+    """The entries that a word may be a form of, by morphy(7WN) as NLTK has it."""
+    irregular = [row[1:] for row in _rows(f"{_FILES[pos]}.exc", f"{word} ")]
+    endings = (each.split("=") for each in data.series(f"english.wordnet_endings.{pos}"))
+    regular = [word.removesuffix(old) + new for old, new in endings if word.endswith(old)]
+    forms = dict.fromkeys([word, *(irregular[-1] if irregular else regular)])
+    return [form for form in forms if senses_of(form, pos)]
 
 
 @lru_cache(CACHED_WORDS)
-def _counts(word: str, pos: str) -> dict[int, int]:
-    return load_wordnet().counts(word, pos)
-
-
 def uses(word: str, pos: str, offset: int) -> int:
-    """How often SemCor has a word in the sense at this offset."""
-    return _counts(word, pos).get(offset, 0)
+    """How often SemCor has a word in the sense at this offset.
+
+    Not from cntlist.rev, as NLTK's counts are: its keys miss some adjectives, such as "next".
+    """
+    keys = (f"{word.replace(' ', '_')}%{kind}" for kind in _KINDS[pos])
+    rows = (row for key in keys for row in _rows("index.sense", key))
+    return sum(int(count) for _, at, _, count in rows if int(at) == offset)

@@ -5,13 +5,13 @@ from functools import lru_cache
 
 import lemminflect
 
-from adventure_allennlp.knowledge.english import word_map
+from adventure_allennlp.knowledge import data
 from adventure_allennlp.knowledge.everyday import PLURAL_NOUNS
 from adventure_allennlp.knowledge.wordnet import CACHED_WORDS
 
 _INFLECTED = {"NNS": "NOUN", "VBD": "VERB", "VBG": "VERB", "VBN": "VERB", "VBZ": "VERB"}
-_LEMMAS = word_map("spelling.irregular_lemmas")
-_PLURALS = word_map("spelling.irregular_plurals")
+_LEMMAS = data.mapping("english.spelling.irregular_lemmas")
+_PLURALS = data.mapping("english.spelling.irregular_plurals")
 # Spelled with a vowel and spoken with a consonant, and the other way round.
 _TAKES_A = re.compile(r"eu|ewe|onc?e\b|uni(?![mn]|d[el])|u[bfklrstv][aeiou]|ukr|u\b", re.I)
 _TAKES_AN = re.compile(r"[aeiou]|heir|hono|honest|hour|8|1[18](?!\d)|[fhlmnrsx]\b", re.I)

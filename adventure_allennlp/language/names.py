@@ -1,36 +1,26 @@
-"""What kind of thing a name names. The recogniser is loaded late, and shown only a few words."""
-
-import re
-from collections.abc import Sequence
+"""What kind of thing a name names."""
 
 from wordfreq import zipf_frequency
 
 from adventure_allennlp.knowledge import senses
+from adventure_allennlp.knowledge.wordnet import INSTANCE_OF, named, senses_of
 from adventure_allennlp.resources import load_spacy
 
-NAME = re.compile(r"(?<![\w'’-])(?<![.!?] )[A-Z][a-z]+(?: [A-Z][a-z]+)*(?![\w-])")
-
-_KINDS = {"PERSON": "person", "ORG": "organisation"}
+_PLACES = {"city": "municipality.n.01", "state": "american_state.n.01", "country": "country.n.02"}
+_ENTITIES = {"PERSON": "person", "ORG": "organisation"}
 _UNUSED = ["attribute_ruler", "lemmatizer", "parser", "senter", "tagger", "tok2vec"]
 
 
-def kinds_of_names(mentions: Sequence[tuple[str, str, int]]) -> list[str | None]:
-    """For each name, with a text and its place in that: "person", "country" and so on, or None."""
-    kinds = [senses.kind_of_place(name) for name, _, _ in mentions]
-    open_ = [i for i, kind in enumerate(kinds) if not kind and _is_only_a_name(mentions[i][0])]
-    if open_:
-        docs = load_spacy("en_core_web_sm", exclude=_UNUSED).pipe(mentions[i][1] for i in open_)
-        for i, doc in zip(open_, docs, strict=True):
-            name, text, start = mentions[i]
-            labels = [e.label_ for e in doc.ents if (e.start_char, e.text) == (start, name)]
-            if labels and not text[:start].lower().endswith("the "):
-                kinds[i] = _KINDS.get(labels[0])
-    return kinds
-
-
-def _is_only_a_name(name: str) -> bool:
-    """The recogniser takes many a capitalised word for a name, and cannot tell what "Ford" is."""
+def kind_of_name(text: str, start: int, end: int) -> str | None:
+    """Whether these characters surely name a "person", a "country" and so on."""
+    name = text[start:end]
+    for sense in senses_of(name, "n")[:1]:
+        if sense.lexname == "noun.location" and sense.words[0] == name:
+            above = {up for kind in sense.linked(INSTANCE_OF) for up in senses.lineage(kind)}
+            return next((kind for kind, top in _PLACES.items() if named(top) in above), None)
+    # The recogniser takes many a capitalised word for a name, and cannot tell what "Ford" is.
     words = name.lower().split()
-    return len(words) <= 2 and all(
-        zipf_frequency(word, "en") > 2 and not senses.is_common_word(word) for word in words
-    )
+    if words[2:] or any(zipf_frequency(w, "en") <= 2 or senses.is_common_word(w) for w in words):
+        return None
+    found = load_spacy("en_core_web_sm", exclude=_UNUSED)(text[: end + 40]).ents
+    return next((_ENTITIES.get(each.label_) for each in found if each.text == name), None)

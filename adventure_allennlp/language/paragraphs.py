@@ -1,4 +1,4 @@
-"""The sentences of a text that can be asserted by themselves.
+"""The sentences of a text, and those of them that can be asserted by themselves.
 
 A sentence loses its heading, its "However," and the marks of its list, so that "(b) X means: (i) a
 thing; or" reads "X means a thing." An item of a list is never parted from the words that lead in.
@@ -8,36 +8,50 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from adventure_allennlp.knowledge.discourse import any_of
+from adventure_allennlp.knowledge import data
+
+
+def _any_of(name: str) -> str:
+    return data.any_of(data.series(f"discourse.{name}"))
+
 
 _NUMBERING = r"(?:\d{1,2}(?:\.\d{1,2})+\.?|\d{1,2}[.)]|\(\w{1,4}\)|[a-z][.)]|[ivx]{2,4}[.)])"
 _MARK = rf"(?:[-*+>•·▪◦‣–—]+\s+|[•·▪◦‣]|{_NUMBERING}\s+|[A-Z][.)]\s+(?=[A-Z][a-z]+ [a-zA-Z]))"
 _MARKS = re.compile(rf"\s*(?:{_MARK})+")
-_END = re.compile(
-    rf"""[.!?]["”’')]*(?=\s+["“‘(]?[A-Z\d]|\s+{_MARK})"""
-    rf"|(?<=[^\s:;,])(?=[ \t\r]*\n\s*(?:\n|{_MARK}))"
+_OPENER = rf"(?:{'|'.join(data.series('discourse.openers'))}) "
+_BREAK = re.compile(
+    # Brackets that close soon, within a sentence, are passed over.
+    r"(?P<aside>\((?:[^()\n]|\([^()\n]{0,80}\)){0,300}(?<![.!?])\))"
+    r"""|(?P<stop>[.!?])["”’')*_]*(?: ?\[\d[\d, ]{0,20}\]){0,9}"""
+    rf"(?=\s|(?<=[a-z]\.){_OPENER})|[。\uff01\uff1f]"
+    rf"|(?<=[^\s:;,])(?=[ \t\r]*\n\s*(?:\n|[#|]|{_MARK}))|(?m:^#+ .*\S)"
 )
+_SPACE = re.compile(r"\s*")
+_OPENING = re.compile(rf"""(?:{_MARK})|`|(?:["“‘'(\[*_#]+ ?)?[$£€]?(?P<letter>[^\W_])""")
+# What stands before a full stop, and what follows, where it ends no sentence.
 _NO_END = re.compile(
-    rf"(?:{any_of('abbreviations')}|(?<![\w’'])[A-Za-z]|[A-Za-z]\.[A-Za-z]+|\.\s?|[:;]\s+\w{{1,3}})$"
+    rf"(?:{_any_of('titles')}|[:;]\s+(?:\d\d?|[a-z]|[ivx]+)|\.\s?)\n"
+    rf"|{_any_of('before_numbers')}\n[$#]?\d"
+    rf"|(?:{_any_of('abbreviations')}|(?<![\w’'°/])[A-Za-z]|\b[A-Za-z]{{1,2}}\.[A-Za-z])\n(?!{_OPENER})"
 )
-_TITLE = rf"[A-Z][\w’'/&-]*(?:,? (?:[A-Z&][\w’'/&-]*|(?=[a-z]){any_of('within_titles')})){{0,7}}"
+_TITLE = rf"[A-Z][\w’'/&-]*(?:,? (?:[A-Z&][\w’'/&-]*|(?=[a-z]){_any_of('within_titles')})){{0,7}}"
 _HEADING = re.compile(rf"{_TITLE}(?:[:.]|\s[-–—])(?:\s+|$)(?:{_MARK})*(?=[A-Z“\"]|$)")
-_CONNECTIVE = re.compile(rf"{any_of('connectives')},\s+|(?:But|And|Yet)\s+(?=\w)")
+_CONNECTIVE = re.compile(rf"{_any_of('connectives')},\s+|(?:But|And|Yet)\s+(?=\w)")
 _ITEM = re.compile(
     rf"(?P<stop>[:;,]?)(?P<link>\s+(?:and/or|and|or))?\s+"
     rf"(?P<mark>\(?(?:[a-zA-Z]|[ivx]{{1,4}}|\d{{1,2}})\)\s+|(?<=[:;]\s){_MARK})+"
 )
-_NAMES_PART = re.compile(rf"{any_of('parts')}(?:[\s,]|and|or|[\d.]|\(\w+\))*$")
+_NAMES_PART = re.compile(rf"{_any_of('parts')}(?:[\s,]|and|or|[\d.]|\(\w+\))*$")
 _LOOSE_END = re.compile(r"(?:[\s;,:]+(?:and/or|and|or)\b)?[\s;,:]*$")
 _LEADS_IN = re.compile(rf":\s*(?:$|{_MARK})")
 _LEANS = re.compile(
-    rf"^\W*(?:[^,]{{0,40}},\s+)?(?!{any_of('self_references')}){any_of('back_references')}"
-    rf"|{any_of('dependent')}(?:,|\s+(?:the|a)\b)"
+    rf"^\W*(?:[^,]{{0,40}},\s+)?(?!{_any_of('self_references')}){_any_of('back_references')}"
+    rf"|{_any_of('dependent')}(?:,|\s+(?:the|a)\b)"
 )
-_EXCEPTION = re.compile(any_of("exceptions"))
-_SUPPOSITION = re.compile(any_of("suppositions"))
-_DUTY = re.compile(any_of("duties"))
-_CONDITION = re.compile(rf"{any_of('conditions')}|:")
+_EXCEPTION = re.compile(_any_of("exceptions"))
+_SUPPOSITION = re.compile(_any_of("suppositions"))
+_DUTY = re.compile(_any_of("duties"))
+_CONDITION = re.compile(rf"{_any_of('conditions')}|:")
 _SEMICOLON = re.compile(r";\s+(?:and\s+)?")
 _PLAIN_WORD = re.compile(r"[A-Z][a-z]*,?\s+(?![A-Z])")
 
@@ -85,19 +99,36 @@ def parts_of(text: str) -> list[Part]:
 
 
 def sentence_spans(text: str) -> Iterator[tuple[int, int]]:
-    """Where each sentence starts and ends."""
-    start = 0
-    for stop in _END.finditer(text):
-        so_far = text[start : stop.start()]
-        if stop[0].startswith(".") and (
-            _NO_END.search(so_far[-24:]) or (len(so_far) < 24 and _MARKS.fullmatch(f"{so_far}. "))
-        ):
+    """Where each sentence starts and ends, without the space round it."""
+    start = _after_space(text, 0)
+    for found in _BREAK.finditer(text):
+        following = _after_space(text, found.end())
+        if found["aside"] or (found["stop"] and _goes_on(text, start, found.start(), following)):
             continue
-        if so_far.count("(") <= so_far.count(")"):
-            yield start, stop.end()
-            start = len(text) - len(text[stop.end() :].lstrip())
-    if start < len(text):
-        yield start, len(text)
+        if start < found.end():
+            yield start, found.end()
+        start = following
+    if rest := text[start:].rstrip():
+        yield start, start + len(rest)
+
+
+def _after_space(text: str, place: int) -> int:
+    return next(_SPACE.finditer(text, place)).end()
+
+
+def _goes_on(text: str, start: int, stop: int, following: int) -> bool:
+    """Whether the sentence from `start` goes on past a stop, to the words at `following`."""
+    opening = _OPENING.match(text, following)
+    if not opening:
+        return True
+    # A small letter opens a sentence only where the writer uses no capitals, or spaces the stops.
+    has_capitals = not text[max(start, stop - 200) : stop].islower()
+    if (opening["letter"] or "").islower() and has_capitals and text[stop - 1 : stop] != " ":
+        return True
+    left = text[max(start, stop - 24) : stop].replace("\n", " ")
+    right = text[following : following + 12].replace("\n", " ")
+    is_numbering = len(left) < 24 and _MARKS.fullmatch(f"{left}. ")
+    return text[stop] == "." and bool(is_numbering or _NO_END.search(f"{left}\n{right}"))
 
 
 def _clauses(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
@@ -155,5 +186,7 @@ def _alone(text: str, start: int, end: int, *, opens: bool) -> Part:
 def _is_heading(opening: str, text: str) -> bool:
     words = re.findall(r"[^\W\d]+", opening)
     titled = bool(words) and (words[-1][0].isupper() or ")" in opening)
-    is_label = not opening.rstrip().endswith(".") or not _NO_END.search(opening.rstrip()[:-1])
+    is_label = not opening.rstrip().endswith(".") or not _NO_END.search(
+        opening.rstrip()[:-1] + "\n0"
+    )
     return titled and is_label and not text.isupper() and opening.strip() != text.strip()

@@ -8,16 +8,16 @@ from itertools import pairwise
 
 import lemminflect
 
-from adventure_allennlp.knowledge.english import word_class
+from adventure_allennlp.knowledge import data
 from adventure_allennlp.knowledge.senses import part_of_speech_uses
 from adventure_allennlp.knowledge.wordnet import CACHED_WORDS
 from adventure_allennlp.language.grammar import inflect, is_plural
 from adventure_allennlp.language.sentence import FINITE, SUBJECTS, Sentence, Word
 
-[STAND_IN] = word_class("parsing.stand_in")
+[STAND_IN] = data.words("english.parsing.stand_in")
 
-_SINGULAR = word_class("parsing.singular_determiners")
-_RELATIVES = word_class("parsing.relative_pronouns") - {"that"}
+_SINGULAR = data.words("english.parsing.singular_determiners")
+_RELATIVES = data.words("english.parsing.relative_pronouns") - {"that"}
 _MAX_WORDS = 30
 _BEFORE_NO_VERB = ("DT", "IN", "TO", "JJ", "PRP$", "CD", "POS", "HYPH", "CC", ",")
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from adventure_allennlp.knowledge.english import word_map
+from adventure_allennlp.knowledge import data
 from adventure_allennlp.knowledge.senses import is_only_capitalised
 from adventure_allennlp.language.grammar import lemma_of
 from adventure_allennlp.language.tidying import Tidy
@@ -17,7 +17,7 @@ SUBJECTS = ("nsubj", "nsubjpass", "csubj", "csubjpass")
 AUXILIARIES = ("aux", "auxpass")
 FINITE = ("VBZ", "VBP", "VBD", "MD")
 
-_CONTRACTIONS = word_map("spelling.contractions")
+_CONTRACTIONS = data.mapping("english.spelling.contractions")
 _COMMON_TAGS = {"NNP": "NN", "NNPS": "NNS"}
 _PARTS_OF_SPEECH = {
     **dict.fromkeys(("NN", "NNS"), "n"),

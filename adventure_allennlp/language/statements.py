@@ -5,12 +5,17 @@ from functools import lru_cache
 import lemminflect
 from spacy.lang.en.stop_words import STOP_WORDS
 
-from adventure_allennlp.knowledge.english import word_class
-from adventure_allennlp.knowledge.wordnet import CACHED_WORDS, load_wordnet
+from adventure_allennlp.knowledge import data
+from adventure_allennlp.knowledge.wordnet import CACHED_WORDS, senses_of
 from adventure_allennlp.language.sentence import FINITE, SUBJECTS, Sentence, Word
 
 _ENOUGH_TO_TELL = 3
-_QUESTION_WORDS = word_class("parsing.question_words")
+_QUESTION_WORDS = data.words("english.parsing.question_words")
+
+
+def why_unread(sentence: Sentence) -> str | None:
+    """Why nothing can be derived from a text, if nothing can."""
+    return None if is_english(sentence) else "it is not English"
 
 
 def is_english(sentence: Sentence) -> bool:
@@ -28,7 +33,7 @@ def _is_known(word: str) -> bool:
     if word in STOP_WORDS or word in ("wo", "nt") or lemminflect.getAllLemmas(word):
         return True
     forms = (word, word.removesuffix("s")) if len(word) > 3 else ()
-    return any(load_wordnet().offsets(form, pos) for form in forms for pos in "na")
+    return any(senses_of(form, pos) for form in forms for pos in "na")
 
 
 def is_question(sentence: Sentence, root: Word) -> bool:

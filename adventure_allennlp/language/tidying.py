@@ -7,7 +7,7 @@ edit still changes nothing but its own characters.
 import re
 from typing import NamedTuple
 
-from adventure_allennlp.knowledge.english import EMPHASISED
+from adventure_allennlp.knowledge import data
 
 # A bullet, or the number or letter of an item in a list.
 ITEM_MARK = r"\s*(?:[-*+>•·▪◦‣–—]+\s+|[•·▪◦‣]|(?:\d{1,2}(?:\.\d{1,2})*[.)]|\(\w{1,4}\)|[a-z]\))\s+)"
@@ -19,6 +19,7 @@ _UNTIDY = re.compile(
     re.IGNORECASE,
 )
 _REPLACEMENTS = {"nothing": "", "apostrophe": "'", "space": " "}
+_EMPHASISED = data.words("english.spelling.emphasised")
 _CAPITALS = re.compile(r"\b[A-Z]{2,}(?:'[A-Z]{1,2})?\b|(?<=\w')[A-Z]{1,2}\b")
 _OPENING = re.compile(r"""^["'“(]*[a-z]+(?![\w])|\bi\b(?!\.)""")
 
@@ -61,4 +62,4 @@ def _respaced(original: str) -> tuple[str, list[int] | range]:
 def _unemphasised(word: re.Match[str]) -> str:
     lower = word[0].lower()
     is_ending = word.string[word.start() - 1 : word.start()] == "'"
-    return lower if is_ending or lower.endswith("n't") or lower in EMPHASISED else word[0]
+    return lower if is_ending or lower.endswith("n't") or lower in _EMPHASISED else word[0]

@@ -6,11 +6,10 @@ from nltk.stem import PorterStemmer
 from spacy.lang.en.lex_attrs import like_num
 from spacy.lang.en.stop_words import STOP_WORDS
 
-from adventure_allennlp.knowledge.everyday import word_set
 from adventure_allennlp.training.generator_vocabulary import split_words
 
 # Stop words that can change a label by themselves, as numbers can.
-_DENIALS = word_set("alone never no nobody none not nothing without")
+_DENIALS = {"alone", "never", "no", "nobody", "none", "not", "nothing", "without"}
 _FILLERS = frozenset(word for word in STOP_WORDS - _DENIALS if not like_num(word))
 _stem = lru_cache(50_000)(PorterStemmer().stem)
 

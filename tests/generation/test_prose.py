@@ -3,7 +3,7 @@
 import pytest
 
 from adventure_allennlp import Augmenter, Label
-from adventure_allennlp.generation.rules.other_name import OtherName
+from adventure_allennlp.knowledge import data
 
 E, N, C = Label.ENTAILMENT, Label.NEUTRAL, Label.CONTRADICTION
 WORD_RULES = ["synonym", "hypernym", "hyponym", "antonym", "cohyponym"]
@@ -93,11 +93,17 @@ def test_added_words_come_from_the_users_text(sentence, elsewhere, longer):
     assert longer not in first_of(["add_modifier"], [sentence])
 
 
-def test_a_party_is_not_replaced_by_another_name_for_itself():
-    texts = ["The Buyer must keep records.", "The Seller and the Purchaser met."]
-    assert first_of([OtherName()], texts) == {"The Seller must keep records.": N}
+def test_a_party_is_replaced_by_the_other_side():
+    assert first_of(["other_name"], ["The Buyer must keep records."]) == {
+        "The Seller must keep records.": N
+    }
 
 
-def test_a_name_is_replaced_by_one_of_its_kind():
-    texts = ["France exports wine.", "We flew from Paris to Spain."]
-    assert first_of([OtherName()], texts) == {"Spain exports wine.": N}
+@pytest.mark.parametrize(
+    ("sentence", "kind"),
+    [("France exports wine.", "country"), ("Sarah Jones sells wine.", "person")],
+)
+def test_a_name_is_replaced_by_one_of_ours_of_its_kind(sentence, kind):
+    made = first_of(["other_name"], [sentence, "We flew to Spain with Michael Novak."])
+    assert set(made.values()) == {N}
+    assert {text.rsplit(" ", 2)[0] for text in made} <= data.words(f"prose.names.{kind}")

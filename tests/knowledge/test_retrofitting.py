@@ -2,13 +2,14 @@ import numpy as np
 import pytest
 
 from adventure_allennlp.commands import main
-from adventure_allennlp.knowledge.nltk_wordnet import nltk_wordnet
+from adventure_allennlp.knowledge import retrofitting
 from adventure_allennlp.knowledge.retrofitting import (
     file_entries,
     retrofit,
     word_graph,
     wordnet_entries,
 )
+from adventure_allennlp.knowledge.wordnet import named
 
 # A chain a - b - c, and d on its own.
 WORDS = ["a", "b", "c", "d"]
@@ -38,9 +39,8 @@ def test_repeats_case_loops_and_unknown_words_add_no_edge():
 
 
 def test_wordnet_links_synonyms_and_hypernyms_but_not_antonyms(monkeypatch):
-    wordnet = nltk_wordnet()
-    synsets = [wordnet.synset("sofa.n.01"), wordnet.synset("hot.a.01")]
-    monkeypatch.setattr(wordnet, "all_synsets", lambda: synsets)
+    senses = [named("sofa.n.01"), named("hot.a.01")]
+    monkeypatch.setattr(retrofitting, "all_senses", lambda: senses)
     graph = word_graph(["sofa", "couch", "seat", "hot", "cold"], wordnet_entries()).toarray()
     assert graph[0].tolist() == [0, 1, 1, 0, 0]
     assert not graph[3].any()

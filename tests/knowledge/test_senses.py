@@ -2,7 +2,7 @@ import pytest
 
 from adventure_allennlp.generation.rules.paper import relatives
 from adventure_allennlp.knowledge import everyday, senses
-from adventure_allennlp.knowledge.nltk_wordnet import nltk_wordnet
+from adventure_allennlp.knowledge.wordnet import named
 
 
 @pytest.mark.parametrize(
@@ -33,10 +33,7 @@ def test_paper_mode_pools_every_sense():
 
 
 def test_listed_senses_exist():
-    assert [nltk_wordnet().synset(name).pos() for name in everyday.MODIFIERS] == ["n"] * len(
-        everyday.MODIFIERS
-    )
-    assert {nltk_wordnet().synset(name).pos() for name in everyday.SENSES.values()} == {"n"}
+    assert {named(name).pos for name in (*everyday.MODIFIERS, *everyday.SENSES.values())} == {"n"}
 
 
 def test_no_two_words_are_listed_as_both_compatible_and_exclusive():

@@ -1,14 +1,27 @@
-import multiprocessing
+"""Our reader against NLTK's."""
+
 import zipfile
+from functools import cache
 
 import nltk
 import pytest
+from nltk.corpus.reader.wordnet import WordNetCorpusReader
 
 from adventure_allennlp.errors import InputError
 from adventure_allennlp.generation.rules.paper import relatives
 from adventure_allennlp.knowledge import wordnet
-from adventure_allennlp.knowledge.nltk_wordnet import nltk_wordnet
-from adventure_allennlp.knowledge.wordnet import load_wordnet, named, senses_of, uses
+from adventure_allennlp.knowledge.wordnet import base_forms, named, read_file, senses_of, uses
+
+
+class EnglishWordNet(WordNetCorpusReader):
+    def map_wn(self, version="wordnet"):
+        """NLTK spends most of its loading time here, for the sake of other languages."""
+
+
+@cache
+def nltk_wordnet():
+    with pytest.warns(UserWarning, match="multilingual"):
+        return EnglishWordNet(nltk.data.find("corpora/wordnet"), omw_reader=None)
 
 
 def lemmas(word, pos):
@@ -70,22 +83,14 @@ def test_the_papers_relatives_are_nltks(word, pos):
         assert relatives(link, word, pos) == tuple(sorted(names))
 
 
-def test_a_forked_process_does_not_move_our_place_in_wordnet():
-    file = nltk_wordnet()._data_file("n")
-    file.seek(1740)
-    child = multiprocessing.get_context("fork").Process(target=file.read)
-    child.start()
-    child.join()
-    assert child.exitcode == 0
-    assert file.readline().startswith("00001740 03 n 01 entity")
-
-
 @pytest.mark.parametrize("pos", "nvar")
-def test_every_word_is_found_where_nltk_finds_it(pos):
-    index = nltk_wordnet()._lemma_pos_offset_map
-    theirs = {word: found[pos] for word, found in index.items() if found.get(pos)}
-    assert len(theirs) > 4000
-    assert {word: load_wordnet().offsets(word, pos) for word in theirs} == theirs
+def test_words_and_their_forms_are_found_where_nltk_finds_them(pos):
+    theirs = nltk_wordnet()
+    entries = list(theirs.all_lemma_names(pos))[::100]
+    forms = [word + ending for word in entries for ending in ("", "s", "es", "ed", "ing", "er")]
+    for word in (*forms, *theirs._exception_map[pos]):
+        ours = [sense.offset for form in base_forms(word, pos) for sense in senses_of(form, pos)]
+        assert ours == [synset.offset() for synset in theirs.synsets(word, pos)], word
 
 
 @pytest.mark.parametrize("word", ["", " ", "1", "dogg", "do g", "zzzz", "café", "dog\n"])
@@ -93,17 +98,18 @@ def test_what_is_not_a_verb_has_no_senses(word):
     assert senses_of(word, "v") == ()
 
 
-def test_the_sense_index_is_sorted_as_its_search_assumes():
-    lines = load_wordnet()._sense_index
-    assert lines == sorted(lines)
+@pytest.mark.parametrize("name", ["index.sense", "noun.exc", "verb.exc", "adj.exc", "adv.exc"])
+def test_a_file_is_sorted_as_its_search_assumes(name):
+    keys = [line.split()[0] + b" " for line in read_file(name).splitlines()]
+    assert keys == sorted(keys)
 
 
 def test_wordnet_may_be_zipped_anywhere_on_nltks_path(tmp_path, monkeypatch):
     monkeypatch.setattr(wordnet, "NLTK_FOLDER", tmp_path / "absent")
     monkeypatch.setattr(nltk.data, "path", [str(tmp_path)])
     with pytest.raises(InputError, match=r"WordNet is not installed\. Run `adventure setup"):
-        wordnet.WordNet()
+        read_file.__wrapped__("lexnames")
     (tmp_path / "corpora").mkdir()
     with zipfile.ZipFile(tmp_path / "corpora/wordnet.zip", "w") as archive:
         archive.writestr("wordnet/lexnames", "00 adj.all 3")
-    assert wordnet._read("lexnames") == b"00 adj.all 3"
+    assert read_file.__wrapped__("lexnames") == b"00 adj.all 3"

@@ -1,4 +1,4 @@
-"""The sound rule that gives a sentence another subject: a name or party from the user's text."""
+"""The sound rule that gives a sentence another subject, from the lists in `prose.toml`."""
 
 from collections.abc import Iterator
 
@@ -6,16 +6,15 @@ from adventure_allennlp.generation.context import some
 from adventure_allennlp.generation.edits import Edit, derived
 from adventure_allennlp.generation.rules.negate import main_verb
 from adventure_allennlp.generation.rules.rule import Rule
-from adventure_allennlp.generation.usage import usage_of
-from adventure_allennlp.knowledge import prose
-from adventure_allennlp.knowledge.english import word_class
+from adventure_allennlp.knowledge import data
+from adventure_allennlp.knowledge.everyday import PARTIES
 from adventure_allennlp.knowledge.relation import Relation
-from adventure_allennlp.language.names import kinds_of_names
+from adventure_allennlp.language.names import kind_of_name
 from adventure_allennlp.language.sentence import Sentence, Word
 from adventure_allennlp.logic.contexts import Contexts
 from adventure_allennlp.logic.derivation import Fact
 
-_GENDERED = word_class("pronouns.gendered")
+_NAMES = data.table("prose.names")
 
 
 class OtherName(Rule):
@@ -23,54 +22,35 @@ class OtherName(Rule):
 
     name = "other_name"
     family = "names"
-    example = "The Buyer must keep records. The Seller is a firm."
+    example = "The Buyer must keep records."
 
     def edits(self, sentence: Sentence) -> Iterator[Edit]:
         verb = sentence.shared(main_verb)
         subject = verb and verb.child("nsubj", "nsubjpass")
-        if not (verb and subject and subject.text.istitle()) or subject.tag == "PRP":
+        if not (verb and subject and subject.text.istitle()):
             return
         if any(child.dep not in ("det", "compound", "amod", "punct") for child in subject.children):
             return
-        first = next((c for c in subject.children if c.dep in ("compound", "amod")), subject)
-        old = sentence.text[first.start : subject.end]
-        if old.lower() in prose.PARTIES:
-            others = _other_parties(sentence, old)
+        start, end = (subject.child("compound", "amod") or subject).start, subject.end
+        old, text = sentence.text[start:end], sentence.text.lower()
+        others: list[str] = []
+        if names := PARTIES.get(old.lower()):
+            if not any(name in text for name in (*names, "other party", "each party")):
+                others = [names[0].title()]  # Else it would stand on both sides.
         elif subject.tag == "NNP" and not subject.child("det") and not _only_one_can(verb):
-            others = _other_names(sentence, old, first.start)
-        else:
-            return
+            kind = kind_of_name(sentence.text, start, end)
+            if kind and sentence.vocabulary.isdisjoint(data.words("english.pronouns.gendered")):
+                others = [n for n in _NAMES[kind] if not any(w in text for w in n.lower().split())]
         for new in some(others, 2, sentence) if sentence.text.count(old) == 1 else ():
             fact = Fact(old, new, Relation.INDEPENDENT, "what one does, the other may or may not")
-            change = first.start, subject.end, new
-            yield from derived(change, fact, sentence.shared(Contexts).around(verb))
-
-
-def _other_parties(sentence: Sentence, party: str) -> list[str]:
-    others = prose.PARTIES[party.lower()][1]
-    if any(name in sentence.text.lower() for name in (*others, "other party", "each party")):
-        return []  # It would then stand on both sides.
-    return [name.title() for name in others if name.title() in usage_of(sentence).parties]
-
-
-def _other_names(sentence: Sentence, name: str, start: int) -> list[str]:
-    [kind] = kinds_of_names([(name, sentence.text[: start + len(name) + 40], start)])
-    if kind is None or (kind == "person" and not _GENDERED.isdisjoint(sentence.vocabulary)):
-        return []
-    return [
-        other
-        for other in usage_of(sentence).names.get(kind, ())
-        if sentence.vocabulary.isdisjoint(other.lower().split())
-    ]
+            yield from derived((start, end, new), fact, sentence.shared(Contexts).around(verb))
 
 
 def _only_one_can(verb: Word) -> bool:
     """If Lee won the race, or is its founder, a reader may take it that Ross is not."""
-    target = verb.child("dobj", "attr")
-    if verb.lemma == "be" and not verb.child("acomp"):
+    if verb.child("ccomp") or (verb.lemma == "be" and not verb.child("acomp")):
         return True
-    definite = target is not None and (
-        target.tag == "NNP"
-        or any(child.lower == "the" or child.dep == "poss" for child in target.children)
+    target = verb.child("dobj", "attr")
+    return target is not None and (
+        target.tag == "NNP" or any(c.lower == "the" or c.dep == "poss" for c in target.children)
     )
-    return definite or verb.child("ccomp") is not None

@@ -6,7 +6,7 @@ from functools import lru_cache
 from adventure_allennlp.generation.edits import Edit, replace
 from adventure_allennlp.generation.rules.rule import Rule
 from adventure_allennlp.knowledge.relation import Relation
-from adventure_allennlp.knowledge.wordnet import CACHED_WORDS, load_wordnet, senses_of
+from adventure_allennlp.knowledge.wordnet import CACHED_WORDS, read_file, senses_of
 from adventure_allennlp.language.sentence import Sentence
 
 _RELATIONS = {
@@ -39,7 +39,7 @@ class AnySense(Rule):
 
     def __init__(self, name: str) -> None:
         self.name = name
-        load_wordnet()  # If it is missing, say so before any work is done.
+        read_file("lexnames")  # If it is missing, say so before any work is done.
 
     def edits(self, sentence: Sentence) -> Iterator[Edit]:
         relation = _RELATIONS[self.name]

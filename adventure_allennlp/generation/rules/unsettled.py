@@ -1,13 +1,13 @@
 """Sound rules that deny what the sentence leaves open, so that a negation changes no label."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from adventure_allennlp.generation.context import free_words, is_scene, some
 from adventure_allennlp.generation.edits import Edit, derived
 from adventure_allennlp.generation.rules.negate import main_verb
 from adventure_allennlp.generation.rules.rule import Rule
-from adventure_allennlp.knowledge import everyday, senses
+from adventure_allennlp.knowledge import data, senses
 from adventure_allennlp.knowledge.relation import Relation
 from adventure_allennlp.language.sentence import Sentence, Word
 from adventure_allennlp.logic.contexts import Contexts
@@ -44,11 +44,12 @@ def _person(sentence: Sentence) -> _Subject | None:
     return _Subject(noun, finite) if particular and senses.is_a(noun.lemma, "person.n.01") else None
 
 
-def _unmentioned(cues: Mapping[str, tuple[str, ...]], count: int, sentence: Sentence) -> list[str]:
+def _unmentioned(table: str, count: int, sentence: Sentence) -> list[str]:
+    cues = data.entry(f"everyday.unsettled.{table}")
     return [
         phrase
         for phrase in some(list(cues), count, sentence)
-        if not any(word.startswith(cues[phrase]) for word in sentence.vocabulary)
+        if not any(word.startswith(tuple(cues[phrase].split())) for word in sentence.vocabulary)
     ]
 
 
@@ -63,10 +64,10 @@ class NegatedModifier(Rule):
         subject = sentence.shared(_person)
         if subject is None or subject.finite.i != subject.noun.i + 1:
             return
-        states = _unmentioned(everyday.UNSETTLED_STATES, 2, sentence)
+        states = _unmentioned("states", 2, sentence)
         modifiers = [f"who {subject.be} not {state}" for state in states]
         if subject.noun.tag == "NN":
-            for thing in _unmentioned(everyday.UNSETTLED_BELONGINGS, 1, sentence):
+            for thing in _unmentioned("belongings", 1, sentence):
                 modifiers += [f"with no {thing}", f"without a {thing}"]
         for modifier in modifiers:
             fact = modifier_fact(modifier, subject.noun.lower, added=True)
@@ -88,7 +89,7 @@ class NegateUnrelated(Rule):
         if sentence.words[subject.finite.i - 1].pos == "r":
             return  # "A man happily sings"
         end = len(sentence.text.rstrip().rstrip(".! "))
-        for state in _unmentioned(everyday.UNSETTLED_STATES, 2, sentence):
+        for state in _unmentioned("states", 2, sentence):
             start, new = subject.finite.start, f"{subject.be} not {state}"
             fact = Fact(sentence.text[start:end], new, Relation.INDEPENDENT)
             yield from derived(

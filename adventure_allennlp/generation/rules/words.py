@@ -21,12 +21,11 @@ from adventure_allennlp.generation.rules.dropping import is_clear
 from adventure_allennlp.generation.rules.rule import Rule
 from adventure_allennlp.generation.rules.tables import TableRule
 from adventure_allennlp.generation.usage import usage_of
-from adventure_allennlp.knowledge import everyday, prose, senses
-from adventure_allennlp.knowledge.english import word_class
+from adventure_allennlp.knowledge import data, everyday, prose, senses
 from adventure_allennlp.knowledge.everyday import Table
 from adventure_allennlp.knowledge.lexicon import Entry
 from adventure_allennlp.knowledge.relation import Relation
-from adventure_allennlp.knowledge.wordnet import CACHED_WORDS, load_wordnet
+from adventure_allennlp.knowledge.wordnet import CACHED_WORDS, read_file
 from adventure_allennlp.language.grouping import quantities
 from adventure_allennlp.language.sentence import Sentence, Word
 from adventure_allennlp.language.splicing import Change
@@ -37,7 +36,7 @@ from adventure_allennlp.logic.facts import word_fact
 _OPTIONS_PER_WORD = 4
 # Outside a scene, nothing says which sense a noun has, so a link must hold for nearly all.
 _ANY_SENSE = 0.95
-_OF_CHILDREN = word_class("adjectives.of_children")
+_OF_CHILDREN = data.words("english.adjectives.of_children")
 
 
 class WordRule(Rule):
@@ -48,7 +47,7 @@ class WordRule(Rule):
     table: Table
 
     def __init__(self) -> None:
-        load_wordnet()  # If it is missing, say so before any work is done.
+        read_file("lexnames")  # If it is missing, say so before any work is done.
         self._places = TableRule(
             self.name,
             [
@@ -186,7 +185,7 @@ class Synonym(WordRule):
         return senses.synonyms(lemma) if where == "noun" else ()
 
     def applies(self, sentence: Sentence, word: Word) -> bool:
-        return word.pos != "n" or word.lemma not in everyday.AMBIGUOUS
+        return word.pos != "n" or word.lemma not in data.words("everyday.ambiguous")
 
 
 class Hypernym(WordRule):
