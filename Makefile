@@ -35,7 +35,7 @@ demo-paper: setup
 	$(BIN)/adventure report $(DEMO)/model.tar.gz --data demo=fixtures/demo/test.jsonl -o $(DEMO)/report.html
 
 test: setup
-	$(BIN)/python -m pytest
+	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
 lint: setup
 	$(BIN)/ruff check .

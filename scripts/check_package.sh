@@ -72,7 +72,7 @@ check_full() {
     test "${torch:-$(version torch)}" = "$(version torch)" || fail "setup replaced torch $torch"
     "$adventure" train training_configs/demo.jsonnet -s run \
         -o '{train_data_path: "fixtures/demo/dev.jsonl"}' # Small, to save time.
-    "$adventure" predict run/model.tar.gz $test_file --silent --output-file scored.jsonl
+    "$adventure" predict run/model.tar.gz $test_file --output-file scored.jsonl
     test "$(grep -c '"probs"' scored.jsonl)" -eq "$(wc -l < $test_file)"
     "$environment/bin/allennlp" evaluate "$repository/fixtures/archives/0.1.0-robust.tar.gz" \
         $test_file --output-file metrics.json

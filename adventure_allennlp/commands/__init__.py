@@ -23,8 +23,7 @@ from adventure_allennlp.files import full_disk
 GATE_FAILED = 3
 
 _NEED_NO_MODEL = ("augment", "explain", "rules")
-# These use AllenNLP in another process, and so would miss it only after other work.
-_TRAIN_APART = ("experiment", "harden")
+_NEED_ALLENNLP = ("experiment", "srl-tag", "train")
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -40,7 +39,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         args = _parse(argv)
         if argv[0] in _NEED_NO_MODEL:
             start_quickly(hide_torch=not getattr(args, "include_package", None))
-        elif argv[0] in _TRAIN_APART and not find_spec("allennlp"):
+        elif argv[0] in _NEED_ALLENNLP and not find_spec("allennlp"):
             raise ModuleNotFoundError(name="allennlp")
         status = args.run(args)
         sys.stdout.flush()
@@ -57,9 +56,9 @@ def main(argv: Sequence[str] | None = None) -> int:
             raise
         return _fail(error)
     except ModuleNotFoundError as error:
-        from adventure_allennlp.installation.parts import what_to_install
+        from adventure_allennlp.installation.packages import what_to_install
 
-        if not (advice := what_to_install(error.name, command=argv[0] if argv else "")):
+        if not (advice := what_to_install(error.name)):
             raise
         return _fail(advice)
     return status or 0

@@ -7,7 +7,7 @@ import argparse
 import sys
 from pathlib import Path
 
-from adventure_allennlp.public_data.catalogue import DATASETS
+from adventure_allennlp.public_data.catalogue import DATASETS, files_of
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -16,17 +16,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--data-dir", type=Path, default="data", metavar="DIR", help="(default: %(default)s)"
     )
     parser.epilog = "names:\n" + "\n".join(
-        f"  {name:19}{dataset.credit}" for name, dataset in DATASETS.items()
+        f"  {name:19}{dataset['credit']}" for name, dataset in DATASETS.items()
     )
 
 
 def run(args: argparse.Namespace) -> None:
-    from adventure_allennlp.public_data.fetching import fetch
+    from adventure_allennlp.installation.fetching import fetch
 
     for name in args.names:
         dataset = DATASETS[name]
-        print(f"{dataset.credit}\n  Licence: {dataset.licence}", file=sys.stderr)
-        for file in dataset.files:
+        print(f"{dataset['credit']}\n  Licence: {dataset['licence']}", file=sys.stderr)
+        for file in files_of(dataset):
             if (args.data_dir / file).exists():
                 print(f"  Kept {args.data_dir / file}", file=sys.stderr)
         for path in fetch(dataset, args.data_dir):

@@ -17,8 +17,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from adventure_allennlp.installation import install_missing
+    from adventure_allennlp.installation import language_data, packages
 
-    install_missing(light=args.light)
+    if not args.light:
+        packages.install_allennlp()
+    language_data.install_spacy_models(light=args.light)
+    language_data.install_nltk_data(light=args.light)
     what = "The parser" if args.light else "AllenNLP, the spaCy models"
     print(f"{what} and WordNet are installed.", file=sys.stderr)

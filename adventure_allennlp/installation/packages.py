@@ -1,6 +1,7 @@
 """Python packages: AllenNLP and what it needs, by whichever installer the environment has."""
 
 import importlib.util
+import shlex
 import shutil
 import subprocess
 import sys
@@ -15,8 +16,22 @@ from adventure_allennlp.errors import InputError
 from adventure_allennlp.files import safe_output
 
 DISTRIBUTION = "adventure-allennlp"
+# The modules that our code imports from each of setup.cfg's extras.
+HF_MODULES = {"huggingface_hub", "onnx", "onnxruntime", "safetensors", "torch", "transformers"}
+FULL_MODULES = {"_jsonnet", "allennlp", "allennlp_models", "matplotlib"}
 
 _ALLENNLP = {"allennlp": "allennlp==2.10.1", "allennlp_models": "allennlp-models==2.10.1"}
+
+
+def what_to_install(module: str | None) -> str | None:
+    """The advice for a module that was not found, or None if it is none of our parts."""
+    if module in HF_MODULES:
+        extra = shlex.join([*installer(), f"{DISTRIBUTION}[hf]"])
+        return (
+            f"{module} is not installed. For Hugging Face and ONNX models, run `{extra}`. "
+            "For AllenNLP's archives too, run `adventure setup`."
+        )
+    return "AllenNLP is not installed. Run `adventure setup`." if module in FULL_MODULES else None
 
 
 def install_allennlp() -> None:

@@ -1,116 +1,133 @@
-"""The records in a JSON Lines file or a JSON document, each with its line, in bounded memory."""
+"""The records in JSON Lines or a JSON document, each with its line, in bounded memory."""
 
 import json
 import re
-from collections.abc import Callable, Iterable, Iterator
-from decimal import Decimal
+from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
-import ijson
-from more_itertools import sliced
-
 from adventure_allennlp.errors import InputError
-from adventure_allennlp.files import MAX_LINE_LENGTH, StrPath
+from adventure_allennlp.files import MAX_LINE_LENGTH, Lines, StrPath
+from adventure_allennlp.pairs.cells import IsHeader
+
+Records = Iterator[tuple[int, Any]]
 
 _WRAPPER = "data"
-_WRAPPED = re.compile(rf'"{_WRAPPER}"\s*:\s*\[')
-_MAX_DEPTH = 100
-_DEPTH_CHANGE = {"start_map": 1, "start_array": 1, "end_map": -1, "end_array": -1}
-_CHARACTERS_AT_ONCE = 16_384
-# Python writes these for a float, though JSON has no such values. The quote can only end a key.
-_NOT_A_NUMBER = re.compile(r'(?<=[^\\\s:,\[{]":) *(?:NaN|-?Infinity)')
+_SPACE = re.compile(r"[\s\ufeff]*")
+# Python writes NaN for a gap, though JSON has no such value.
+_decode = json.JSONDecoder(parse_constant=lambda _: None).raw_decode
 
 
-def is_document(first_line: str, is_header: Callable[[Iterable[str]], bool]) -> bool:
-    """Whether a file that starts with an object has something else than a record on each line."""
+def json_records(pieces: Lines, path: StrPath, first_line: int, is_header: IsHeader) -> Records:
+    """Objects one after another, or the items of an array or of `{"data": [...]}`."""
+    stream = _Stream(pieces, first_line)
     try:
-        first = json.loads(first_line)
-    except (ValueError, RecursionError):
-        return first_line.rstrip().endswith(("{", "[", ",")) or bool(_WRAPPED.search(first_line))
-    return isinstance(first.get(_WRAPPER), list) and not is_header(first)
-
-
-def json_lines(lines: Iterable[tuple[int, str]], path: StrPath) -> Iterator[tuple[int, object]]:
-    for number, line in lines:
-        if line.strip():
-            try:
-                yield number, json.loads(line)
-            except (ValueError, RecursionError) as error:
-                raise InputError(
-                    f"{path}, line {number}: {line[:60]!r} is not valid JSON ({_reason(error)}). "
-                    "Put one JSON object on each line, or all of them in one array."
-                ) from None
-
-
-def json_document(pieces: Iterable[tuple[int, str]], path: StrPath) -> Iterator[tuple[int, object]]:
-    """The items of an array or of `{"data": [...]}`, or objects that each take several lines."""
-    depth = 0  # How many arrays and objects are open.
-    records_at = 0  # The depth at which a record starts.
-    builder, key, start, start_size = None, None, 0, 0
-    for line, size, event, value in _events(pieces, path):
-        if event == "start_array" and (depth == 0 or (depth, records_at, key) == (1, 0, _WRAPPER)):
-            depth = records_at = depth + 1
-            builder = None
-        elif event == "end_array" and depth == records_at:
-            depth -= 1
-            # What follows the list in its object is no record.
-            records_at = -1 if depth else 0
-        elif records_at < 0:
-            depth += _DEPTH_CHANGE.get(event, 0)
-            records_at = -1 if depth else 0
-        else:
-            if builder is None:
-                builder, start, start_size = ijson.ObjectBuilder(), line, size
-            builder.event(event, float(value) if isinstance(value, Decimal) else value)
-            key = value if event == "map_key" else None
-            depth += _DEPTH_CHANGE.get(event, 0)
-            if size - start_size > MAX_LINE_LENGTH or depth > _MAX_DEPTH:
-                raise _too_large(path, start)
-            if depth == records_at:
-                yield start, builder.value
-                builder = None
-
-
-def _events(
-    pieces: Iterable[tuple[int, str]], path: StrPath
-) -> Iterator[tuple[int, int, str, Any]]:
-    """ijson's events, each after its line and the number of characters read so far."""
-    events = ijson.sendable_list()
-    parser = ijson.basic_parse_coro(events, multiple_values=True)
-    line = size = size_at_event = 0
-    try:
-        for line, piece in pieces:
-            text = piece.removeprefix("\ufeff")
-            if "NaN" in text or "Infinity" in text:
-                text = _NOT_A_NUMBER.sub("null", text)
-            for part in sliced(text, _CHARACTERS_AT_ONCE):
-                size += len(part)
-                parser.send(part.encode())
-                if events or part.isspace():
-                    size_at_event = size
-                elif size - size_at_event > MAX_LINE_LENGTH:
-                    raise _too_large(path, line)
-                for event, value in events:
-                    yield line, size, event, value
-                events.clear()
-        parser.close()
-    except InputError:
-        raise
-    except (ijson.JSONError, ValueError, ArithmeticError) as error:
-        reason = error.args[0] if isinstance(error, ijson.JSONError) else "a bad number or escape"
-        reason = reason.decode(errors="replace") if isinstance(reason, bytes) else reason
+        while mark := stream.start_record():
+            yield from stream.items() if mark == "[" else _object_records(stream, path, is_header)
+    except (json.JSONDecodeError, RecursionError) as error:
         raise InputError(
-            f"{path}, line {line}: the array is not valid JSON ({reason.splitlines()[0]}). Mend it."
+            f"{path}, line {stream.record_line}: the record is not valid JSON "
+            f"({getattr(error, 'msg', 'too deep')}), or has over {MAX_LINE_LENGTH:,} characters. "
+            "Mend it."
         ) from None
-    yield from ((line, size, event, value) for event, value in events)
 
 
-def _too_large(path: StrPath, line: int) -> InputError:
-    return InputError(
-        f"{path}, line {line}: a record is over {MAX_LINE_LENGTH:,} characters long or "
-        f'{_MAX_DEPTH} levels deep. Keep the pairs in one array, by itself or under "{_WRAPPER}".'
-    )
+def _object_records(stream: "_Stream", path: StrPath, is_header: IsHeader) -> Records:
+    line = stream.record_line
+    with suppress(json.JSONDecodeError):  # It may only be too long to take at once.
+        record, end = stream.look()
+        if not isinstance(record, dict) or is_header(record):
+            stream.move_to(end)
+            yield line, record
+            return
+    record, is_wrapper = {}, False
+    for key in stream.names():
+        if key == _WRAPPER and stream.peek() == "[":
+            is_wrapper = True
+            yield from stream.items()
+        else:
+            record[key] = stream.value()
+    if is_wrapper:
+        return
+    for key, value in record.items():
+        if isinstance(value, list) and any(isinstance(v, dict) and is_header(v) for v in value):
+            raise InputError(f'{path}, line {line}: the pairs are under {key!r}. Call it "data".')
+    yield line, record
 
 
-def _reason(error: Exception) -> str:
-    return error.msg if isinstance(error, json.JSONDecodeError) else "too large or too deep"
+class _Stream:
+    """JSON text, of which only the value that comes next is held and decoded."""
+
+    def __init__(self, pieces: Lines, line: int) -> None:
+        self._pieces, self._text, self._at = iter(pieces), "", 0
+        self._line = self.record_line = line
+
+    def peek(self) -> str:
+        """The next character that is not white space, or none at the end."""
+        while True:
+            self.move_to(_SPACE.match(self._text, self._at).end())  # type: ignore[union-attr]
+            if self._at < len(self._text) or not self._read_on():
+                return self._text[self._at : self._at + 1]
+
+    def start_record(self) -> str:
+        mark, self.record_line = self.peek(), self._line
+        return mark
+
+    def look(self) -> tuple[Any, int]:
+        """The next value, and where it ends."""
+        self.peek()
+        while True:
+            try:
+                value, end = _decode(self._text, self._at)
+            except ValueError as error:
+                if not self._read_on():
+                    raise json.JSONDecodeError(
+                        getattr(error, "msg", "a huge number"), "", 0
+                    ) from None
+            else:  # A number may go on in the next piece.
+                if end < len(self._text) or not self._read_on():
+                    return value, end
+
+    def value(self) -> Any:
+        value, end = self.look()
+        self.move_to(end)
+        return value
+
+    def items(self) -> Records:
+        for _ in self._members("[", "]"):
+            self.start_record()
+            yield self.record_line, self.value()
+
+    def names(self) -> Iterator[str]:
+        """An object's keys. The caller takes each one's value."""
+        for _ in self._members("{", "}"):
+            name = str(self.value())
+            self._take(":")
+            yield name
+
+    def move_to(self, end: int) -> None:
+        self._line += self._text.count("\n", self._at, end)
+        self._at = end
+
+    def _members(self, opening: str, closing: str) -> Iterator[None]:
+        self._take(opening)
+        while self.peek() != closing:
+            yield
+            if self.peek() != closing:
+                self._take(",")
+        self._take(closing)
+
+    def _take(self, mark: str) -> None:
+        if self.peek() != mark:
+            raise json.JSONDecodeError(f"Expecting {mark!r}", self._text, self._at)
+        self._at += 1
+
+    def _read_on(self) -> bool:
+        """Double the text that is left, up to the limit. False if there is no more."""
+        parts, size = [self._text[self._at :]], 0
+        while size <= len(parts[0]) <= MAX_LINE_LENGTH and (piece := next(self._pieces, None)):
+            parts.append(piece[1])
+            size += len(piece[1])
+        if size:
+            self._text, self._at = "".join(parts), 0
+        return size > 0

@@ -9,27 +9,19 @@ from itertools import chain, dropwhile
 from more_itertools import spy
 
 from adventure_allennlp.errors import InputError
-from adventure_allennlp.files import StrPath, binary_format, format_suffix, read_pieces, whole_lines
-from adventure_allennlp.pairs.arrow import read_parquet, read_saved_dataset
-from adventure_allennlp.pairs.json_records import is_document, json_document, json_lines
-from adventure_allennlp.pairs.labels import LabelNames
+from adventure_allennlp.files import Lines, StrPath, format_suffix, read_pieces, whole_lines
+from adventure_allennlp.pairs.cells import MAX_TITLE_LINES
+from adventure_allennlp.pairs.json_records import Records, json_records
+from adventure_allennlp.pairs.labels import LabelNames, spelled_label
 from adventure_allennlp.pairs.pair import Pair
 from adventure_allennlp.pairs.records import RecordParser, WithdrawnPairError
-from adventure_allennlp.pairs.spreadsheets import is_workbook, sheet_lines
-from adventure_allennlp.pairs.tables import (
-    DELIMITERS,
-    MAX_TITLE_LINES,
-    Lines,
-    Rows,
-    split_line,
-    table_rows,
-)
+from adventure_allennlp.pairs.spreadsheets import is_workbook, sheet_lines, starts_with
+from adventure_allennlp.pairs.tables import DELIMITERS, is_blank, split_line, table_rows
 
 logger = logging.getLogger(__name__)
 
-# A sentence or a title can start with a bracket too, so these look a little further.
-_ARRAY = re.compile(r"\[\s*(\{|\]|$)")
-_OBJECT = re.compile(r"""\{\s*(["'}]|$)""")
+# A sentence or a title can start with a bracket too, so this looks a little further.
+_JSON = re.compile(r"""[\ufeff\s]*(\[\s*([{\]]|$)|\{\s*(["'}]|$))""")
 
 
 def read_pairs(
@@ -49,22 +41,24 @@ def read_pairs(
 
     `columns` maps `premise`, `hypothesis`, `label`, `pair_id` or `category` to an unusual name in
     the file. `label_names` lists the labels that 0, 1, 2 stand for, or maps values to labels.
-    Anything else amiss raises `InputError`, which names the line.
+    Anything else amiss raises `InputError`, which names the line. `-` is standard input.
     """
     parser = RecordParser(labelled, columns, label_names, strict_labels)
-    if os.path.isdir(path) or binary_format(path) == "Parquet":
-        read = read_saved_dataset if os.path.isdir(path) else read_parquet
-        parser.class_names, records = read(path)
-        yield from parse_records(enumerate(records, 1), parser, path, unit="row")
+    path = "/dev/stdin" if path == "-" else path
+    if os.path.isdir(path) or starts_with(path, b"PAR1\x15"):
+        from adventure_allennlp.pairs.arrow import arrow_records
+
+        records = enumerate(arrow_records(path, parser.class_names), 1)
+        yield from parse_records(records, parser, path, "row")
     elif is_workbook(path):
-        lines = sheet_lines(path, parser.is_header, MAX_TITLE_LINES + 1)
-        yield from parse_records(_table_rows(lines, path, parser), parser, path, unit="row")
+        lines = sheet_lines(path, parser.is_header)
+        yield from parse_records(_table_rows(lines, path, parser), parser, path, "row")
     else:
-        yield from parse_records(_text_records(path, encoding, parser), parser, path)
+        yield from parse_records(_text_records(path, encoding, parser), parser, path, "line")
 
 
 def parse_records(
-    records: Iterable[tuple[int, object]], parser: RecordParser, name: StrPath, unit: str = "line"
+    records: Iterable[tuple[int, object]], parser: RecordParser, name: StrPath, unit: str
 ) -> Iterator[Pair]:
     """The pairs in numbered records. `name` and `unit` say where they are in a message."""
     kept = skipped = first_skipped = 0
@@ -93,45 +87,26 @@ def parse_records(
         )
 
 
-def _text_records(
-    path: StrPath, encoding: str, parser: RecordParser
-) -> Iterator[tuple[int, object]]:
-    rest = dropwhile(lambda piece: not piece[1].strip("\ufeff \t\n"), read_pieces(path, encoding))
-    if (first := next(rest, None)) is None:
+def _text_records(path: StrPath, encoding: str, parser: RecordParser) -> Records:
+    top, pieces = spy(dropwhile(lambda piece: is_blank(piece[1]), read_pieces(path, encoding)))
+    if not top:
         return iter(())
-    pieces = chain([first], rest)
-    start = first[1].lstrip("\ufeff \t")
-    if _ARRAY.match(start) or (_OBJECT.match(start) and is_document(start, parser.is_header)):
-        return json_document(pieces, path)
-    lines = whole_lines(pieces, path)
-    if _OBJECT.match(start) or format_suffix(path) in (".json", ".jsonl"):
-        return json_lines(lines, path)
-    return _table_rows(lines, path, parser)
+    if _JSON.match(top[0][1]) or format_suffix(path) in (".json", ".jsonl"):
+        return json_records(pieces, path, top[0][0], parser.is_header)
+    return _table_rows(whole_lines(pieces, path), path, parser)
 
 
-def _table_rows(lines: Lines, path: StrPath, parser: RecordParser) -> Rows:
-    top, lines = spy(lines, MAX_TITLE_LINES + 1)
-    texts = [text for _, text in top if text.strip(DELIMITERS + " ")]
+def _table_rows(lines: Lines, path: StrPath, parser: RecordParser) -> Records:
+    top, lines = spy(lines, MAX_TITLE_LINES)
     for delimiter in DELIMITERS:
-        if texts and _lacks_header(texts, delimiter, parser):
+        # SciTail has no header. A title such as "NLI pairs,batch,2024" ends in a number too.
+        rows = [split_line(text, delimiter) for _, text in top if not is_blank(text)]
+        ends = [cells[2] if len(cells) == 3 else "" for cells in rows[:2]]
+        if ends and (spelled_label(ends[0]) or all(map(parser.labels.recognises, ends))):
             lines = chain([(0, delimiter.join(["premise", "hypothesis", "label"]))], lines)
             break
-    return table_rows(
-        lines,
-        path,
-        parser.is_header,
-        advice="Start the file with a header such as premise,hypothesis,label, or name its "
-        "columns with --columns premise=NAME,hypothesis=NAME,label=NAME (`columns` in a config).",
+    advice = (
+        "Start the file with a header such as premise,hypothesis,label, or name its columns with "
+        "--columns premise=NAME,hypothesis=NAME,label=NAME (`columns` in a config)."
     )
-
-
-def _lacks_header(top: list[str], delimiter: str, parser: RecordParser) -> bool:
-    """Whether these lines are two sentences and a label from the start, as in SciTail."""
-    rows = [split_line(text, delimiter) for text in top[:2]]
-    if len(rows[0]) != 3 or not parser.labels.recognises(rows[0][2]):
-        return False
-    # A title such as "NLI pairs,batch,2024" ends in a number too, but has a header below it.
-    return parser.labels.spells(rows[0][2]) or not (
-        any(parser.is_header(split_line(text, each)) for text in top for each in DELIMITERS)
-        or (len(rows[-1]) == 3 and not parser.labels.recognises(rows[-1][2]))
-    )
+    return table_rows(lines, path, parser.is_header, advice)

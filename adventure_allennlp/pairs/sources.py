@@ -2,12 +2,12 @@
 
 import os
 import reprlib
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from adventure_allennlp.errors import InputError
 from adventure_allennlp.files import StrPath
-from adventure_allennlp.pairs.cells import none_for_nan
+from adventure_allennlp.pairs.cells import check_names, plain
 from adventure_allennlp.pairs.labels import LabelNames
 from adventure_allennlp.pairs.pair import Pair
 from adventure_allennlp.pairs.reading import parse_records, read_pairs
@@ -38,26 +38,16 @@ def as_pairs(
     rows: Iterable[object]
     if hasattr(source, "features") and hasattr(source, "with_format"):
         name, rows = "the Dataset", source.with_format(None)
-        parser.class_names = _class_names(source.features or {})
+        features = (source.features or {}).items()
+        parser.class_names = {key: each.names for key, each in features if hasattr(each, "int2str")}
     elif hasattr(source, "itertuples"):
-        name, rows = "the DataFrame", _pandas_rows(source)
+        check_names(list(map(str, source.columns)), name := "the DataFrame")
+        rows = source.astype(object).where(source.notna(), None).to_dict("records")
     elif hasattr(source, "iter_rows"):  # Polars
         name, rows = "the DataFrame", source.iter_rows(named=True)
     else:
-        name, rows = "the data", map(_record, _items(source))
-    return parse_records(enumerate(rows, 1), parser, name, unit="row")
-
-
-def _class_names(features: Mapping[str, Any]) -> dict[str, Sequence[str]]:
-    return {key: feature.names for key, feature in features.items() if hasattr(feature, "int2str")}
-
-
-def _pandas_rows(frame: Any) -> Iterator[dict[str, Any]]:
-    names = [str(name) for name in frame.columns]
-    if twice := [name for name in names if names.count(name) > 1]:
-        raise InputError(f"the DataFrame has two columns called {twice[0]!r}. Rename one.")
-    cells = frame.astype(object).where(frame.notna(), None)
-    return (dict(zip(names, row, strict=True)) for row in cells.itertuples(index=False, name=None))
+        name, rows = "the data", _items(source)
+    return parse_records(enumerate(map(_record, rows), 1), parser, name, "row")
 
 
 def _items(source: object) -> Iterable[object]:
@@ -94,4 +84,4 @@ def _record(item: object) -> object:
         item = dict(zip(("premise", "hypothesis", "label"), item, strict=False))
     if not isinstance(item, Mapping):
         return item
-    return {str(key): none_for_nan(value) for key, value in item.items()}
+    return {str(key): plain(value) for key, value in item.items()}

@@ -3,16 +3,16 @@
 import csv
 import io
 import logging
+import os
 import re
 import warnings
-import zipfile
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Any, BinaryIO
 
 from adventure_allennlp.errors import InputError
-from adventure_allennlp.files import StrPath, binary_format, damage_named, format_suffix
-from adventure_allennlp.pairs.cells import escape_formula
+from adventure_allennlp.files import StrPath, damage_named, format_suffix
+from adventure_allennlp.pairs.cells import MAX_TITLE_LINES, IsHeader, escape_formula
 
 logger = logging.getLogger(__name__)
 
@@ -22,25 +22,22 @@ _NOT_XML = re.compile("[\0-\b\v-\x1f\ufffe\uffff]")
 _ESCAPED = re.compile("_x(00[01][0-9A-F]|FFF[EF])_")
 
 
-def is_workbook(path: StrPath) -> bool:
-    if binary_format(path) != "xlsx or zip":
+def starts_with(path: StrPath, mark: bytes) -> bool:
+    """A pipe is not looked at, since that would use it up."""
+    if not os.path.isfile(path) or not os.access(path, os.R_OK):
         return False
-    if format_suffix(path) == ".xlsx":
-        return True
-    with damage_named(path, "a zip or xlsx file"), zipfile.ZipFile(path) as archive:
-        if "xl/workbook.xml" in archive.namelist():
-            return True
-    raise InputError(
-        f"{path} is in the zip format, and is no workbook. Unpack it, or save it as xlsx or CSV."
-    )
+    with open(path, "rb") as file:
+        return file.read(len(mark)) == mark
 
 
-def sheet_lines(
-    path: StrPath, is_header: Callable[[list[str]], bool], within: int
-) -> Iterator[tuple[int, str]]:
+def is_workbook(path: StrPath) -> bool:
+    return starts_with(path, b"PK\3\4") and format_suffix(path) not in (".zip", ".ods")
+
+
+def sheet_lines(path: StrPath, is_header: IsHeader) -> Iterator[tuple[int, str]]:
     """Each row's number, and the row as a line of CSV, so that both are read by the same rules.
 
-    The sheet is the first that has a header `within` its first rows, or else the first of all.
+    The sheet is the first that has a header near its top, or else the first of all.
     """
     from openpyxl import load_workbook
 
@@ -50,7 +47,7 @@ def sheet_lines(
         headed = [
             sheet
             for sheet in sheets
-            if any(is_header(cells) for _, cells in islice(_rows(sheet), within))
+            if any(is_header(cells) for _, cells in islice(_rows(sheet), MAX_TITLE_LINES + 1))
         ]
         if len(headed) > 1:
             others = ", ".join(repr(sheet.title) for sheet in headed[1:])
@@ -61,9 +58,7 @@ def sheet_lines(
             yield number, line.getvalue().removesuffix("\r\n")
 
 
-def write_sheet(
-    columns: Sequence[str], rows: Iterable[Sequence[Any]], file: BinaryIO, path: StrPath
-) -> None:
+def write_sheet(rows: Iterable[Iterable[Any]], file: BinaryIO, path: StrPath) -> None:
     from openpyxl import Workbook
     from openpyxl.cell import WriteOnlyCell
 
@@ -87,8 +82,7 @@ def write_sheet(
         return made
 
     try:
-        sheet.append([cell(name, 1) for name in columns])
-        for number, row in enumerate(rows, 2):
+        for number, row in enumerate(rows, 1):
             if number > MAX_ROWS:
                 raise InputError(
                     f"{path}: a sheet holds {MAX_ROWS:,} rows. Write .jsonl, .csv or .parquet."

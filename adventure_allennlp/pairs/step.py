@@ -1,10 +1,8 @@
 """One step of the reasoning behind a label."""
 
-import json
-from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-_TEXT_KEYS = ("from", "to", "words", "sentences", "reason")
+_KEYS = ("from", "to", "words", "operators", "sentences", "reason", "rests_on")
 
 
 class Step(NamedTuple):
@@ -24,44 +22,14 @@ class Step(NamedTuple):
     rests_on: str | None = None
 
     def to_record(self) -> dict[str, Any]:
-        record = {
-            "from": self.old,
-            "to": self.new,
-            "words": self.words,
-            "operators": list(self.operators),
-            "sentences": self.sentences,
-            "reason": self.reason,
-        }
-        return record | {"rests_on": self.rests_on} if self.rests_on else record
+        record = {key: value for key, value in zip(_KEYS, self, strict=True) if value is not None}
+        return record | {"operators": list(self.operators)}
 
-
-def steps_in(value: object) -> tuple[Step, ...] | None:
-    """The steps in a `steps` field, or None if it holds something else of the user's."""
-    if isinstance(value, str) and value.startswith("["):  # A table's cell holds them as JSON.
-        try:
-            value = json.loads(value)
-        except (ValueError, RecursionError):
-            return None
-    if not isinstance(value, list) or not all(map(_is_step, value)):
-        return None
-    return tuple(
-        Step(
-            each["from"],
-            each["to"],
-            each["words"],
-            tuple(each["operators"]),
-            each["sentences"],
-            each["reason"],
-            each.get("rests_on"),
-        )
-        for each in value
-    )
-
-
-def _is_step(value: object) -> bool:
-    return (
-        isinstance(value, Mapping)
-        and isinstance(operators := value.get("operators"), list)
-        and all(isinstance(text, str) for text in (*map(value.get, _TEXT_KEYS), *operators))
-        and isinstance(value.get("rests_on"), str | None)
-    )
+    @classmethod
+    def from_record(cls, record: dict[str, Any]) -> "Step":
+        """Raises `KeyError` or `TypeError` for what is no step."""
+        old, new, words, operators, sentences, reason = (record[key] for key in _KEYS[:-1])
+        texts = [old, new, words, sentences, reason, record.get("rests_on") or "", *operators]
+        if not all(isinstance(text, str) for text in texts):
+            raise TypeError(record)
+        return cls(old, new, words, tuple(operators), sentences, reason, record.get("rests_on"))

@@ -3,25 +3,30 @@
 import csv
 import logging
 import re
-from collections.abc import Callable, Collection, Iterable, Iterator
-from itertools import chain
+from collections.abc import Collection, Iterable, Iterator
+from itertools import chain, islice
 
 from more_itertools import consume, peekable
 
 from adventure_allennlp.errors import InputError
-from adventure_allennlp.files import MAX_LINE_LENGTH, StrPath, read_lines
-from adventure_allennlp.pairs.cells import unescape_formula
+from adventure_allennlp.files import MAX_LINE_LENGTH, Lines, StrPath, read_lines
+from adventure_allennlp.pairs.cells import (
+    MAX_TITLE_LINES,
+    IsHeader,
+    check_names,
+    simplify,
+    unescape_formula,
+)
 from adventure_allennlp.pairs.spreadsheets import is_workbook, sheet_lines
 
 logger = logging.getLogger(__name__)
 
-Lines = Iterable[tuple[int, str]]
 Rows = Iterator[tuple[int, dict[str, str]]]
 
 DELIMITERS = "\t,;"
-MAX_TITLE_LINES = 20
 _MAX_LINES_IN_ROW = 100
-_QUOTED = re.compile(r'"(?:[^"]|"")*+"')
+# A spreadsheet quotes a cell only for what it holds, so `"Go"` is text with its quotes.
+_QUOTED = re.compile(r'""|"(?=.*[",].)((?:[^"]|"")*+)"')
 
 # The csv module's one limit is for the whole process. Ours is on a row.
 csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE_LENGTH + 1))
@@ -34,107 +39,71 @@ def read_table(path: StrPath, required_columns: Collection[str], encoding: str =
     """
     wanted = {simplify(name): name for name in required_columns}
 
-    def is_header(cells: list[str]) -> bool:
+    def is_header(cells: Iterable[str]) -> bool:
         return wanted.keys() <= set(map(simplify, cells))
 
-    rows = table_rows(
-        sheet_lines(path, is_header, MAX_TITLE_LINES + 1)
-        if is_workbook(path)
-        else read_lines(path, encoding),
-        path,
-        is_header,
-        advice=f"Start the file with a header that names {', '.join(required_columns)}.",
-    )
-    for number, row in rows:
+    lines = sheet_lines(path, is_header) if is_workbook(path) else read_lines(path, encoding)
+    advice = f"Start the file with a header that names {', '.join(required_columns)}."
+    for number, row in table_rows(lines, path, is_header, advice):
         yield number, {wanted.get(simplify(name), name): cell for name, cell in row.items()}
 
 
-def table_rows(
-    lines: Lines, path: StrPath, is_header: Callable[[list[str]], bool], advice: str
-) -> Rows:
+def table_rows(lines: Lines, path: StrPath, is_header: IsHeader, advice: str) -> Rows:
     """Find the header, which settles the delimiter, and yield the rows below it."""
     lines = iter(lines)
     number, header, delimiter = _find_header(lines, path, is_header, advice)
-    names = split_line(header, delimiter)
-    if header.count('"') % 2:  # A column's name may have a line break in it.
-        _, names = next(_csv_rows(chain([(number, header)], lines), delimiter, path))
-    names = [unescape_formula(name.strip()) for name in names]
+    lines = chain([(number, header)], lines)
+    if delimiter == "\t" and '"' not in header:
+        split = _tab_rows(lines, header.rstrip().count("\t") + 1)
+    else:
+        split = _csv_rows(lines, delimiter, path)
+    cleaned = ((number, [unescape_formula(c.strip()) for c in cells]) for number, cells in split)
+    rows = peekable(row for row in cleaned if any(row[1]))
+    _, names = next(rows)
     while not names[-1]:
         names.pop()
-    for name in filter(None, names):
-        if [other.casefold() for other in names].count(name.casefold()) > 1:
-            raise InputError(f"{path}, line {number}: two columns are called {name!r}. Rename one.")
-
-    if delimiter == "\t" and '"' not in header:
-        rows = _tab_rows(lines, len(names))
-    else:
-        rows = _csv_rows(lines, delimiter, path)
-    row_names = None
+    check_names(names, f"{path}, line {number}")
+    # R numbers the rows in a first column that its header leaves out.
+    first = rows.peek((0, []))[1]
+    is_from_r = (delimiter == "\t" or header.startswith('"')) and len(first) == len(names) + 1
+    keys = ["", *names] if is_from_r and first[0].strip('"').isdecimal() and first[-1] else names
     for number, cells in rows:
-        cells = [unescape_formula(cell.strip()) for cell in cells]
-        if not any(cells):
-            continue
-        if row_names is None:
-            row_names = _has_row_names(cells, names, header, delimiter)
-        if row_names and len(cells) == len(names) + 1:
-            del cells[0]
-        elif row_names and cells != names:
+        if cells[: len(names)] == names:
+            continue  # Files that were joined end to end repeat their header.
+        if any(cells[len(keys) :]) or (keys != names and len(cells) != len(keys)):
             raise InputError(
-                f"{path}, line {number}: the row has {len(cells)} cells, but the first has a row "
-                f"number and {len(names)} more. Give each row a cell for each name in the header."
-            )
-        if any(cells[len(names) :]):
-            raise InputError(
-                f"{path}, line {number}: the row has {len(cells)} cells, but the header has "
-                f"{len(names)}. Put double quotes round a cell that holds {delimiter!r}, or name "
+                f"{path}, line {number}: the row has {len(cells)} cells, and should have "
+                f"{len(keys)}. Put double quotes round a cell that holds {delimiter!r}, and name "
                 "every column in the header (R leaves out that of its row names)."
             )
-        # Files that were joined end to end repeat their header.
-        if cells[: len(names)] != names:
-            yield number, dict(zip(names, chain(cells, [""] * len(names)), strict=False))
+        yield number, dict(zip(keys, chain(cells, [""] * len(keys)), strict=False))
 
 
-def simplify(name: str) -> str:
-    """A name without case, spaces or punctuation, so that `Gold Label` matches `gold_label`."""
-    return "".join(filter(str.isalnum, name.casefold()))
+def is_blank(line: str) -> bool:
+    return not line.strip(DELIMITERS + " \n\ufeff")
 
 
 def split_line(line: str, delimiter: str) -> list[str]:
     """The cells of a line that is taken by itself."""
     if delimiter == "\t":
-        return [cell.strip().strip('"').strip() for cell in line.split("\t")]
-    try:
-        cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
-    except csv.Error:
-        return []
-    return [cell.strip() for cell in cells]
-
-
-def _has_row_names(cells: list[str], names: list[str], header: str, delimiter: str) -> bool:
-    """R numbers the rows in a first column that its header leaves out."""
-    is_from_r = delimiter == "\t" or header.startswith('"')
-    is_numbered = cells[0].strip('"').isdecimal()
-    return is_from_r and is_numbered and len(cells) == len(names) + 1 and bool(cells[-1].strip())
+        return line.split("\t")
+    text = line.replace("\n", " ").replace("\r", " ")  # A workbook's cell may hold these.
+    return next(csv.reader([text], delimiter=delimiter, skipinitialspace=True), [])
 
 
 def _find_header(
-    lines: Lines, path: StrPath, is_header: Callable[[list[str]], bool], advice: str
+    lines: Lines, path: StrPath, is_header: IsHeader, advice: str
 ) -> tuple[int, str, str]:
-    titles: list[tuple[int, str]] = []
-    for number, line in lines:
+    titles: list[str] = []
+    filled = (each for each in lines if not is_blank(each[1]))
+    for number, line in islice(filled, MAX_TITLE_LINES + 1):
         for delimiter in DELIMITERS:
             if is_header(split_line(line, delimiter)):
                 if titles:
                     logger.warning("%s: skipped %d line(s) above the header.", path, len(titles))
                 return number, line, delimiter
-        if line.strip(DELIMITERS + " "):
-            titles.append((number, line))
-        if len(titles) > MAX_TITLE_LINES:
-            break
-    if not titles:
-        raise InputError(f"{path} is empty. {advice}")
-    number, line = titles[0]
-    raise InputError(f"{path}, line {number}: found {line[:100]!r}, and no known header. {advice}")
+        titles.append(f", line {number}: found {line[:100]!r}, and no known header")
+    raise InputError(f"{path}{titles[0] if titles else ' is empty'}. {advice}")
 
 
 def _csv_rows(lines: Lines, delimiter: str, path: StrPath) -> Iterator[tuple[int, list[str]]]:
@@ -174,32 +143,19 @@ def _tab_rows(lines: Lines, width: int) -> Iterator[tuple[int, list[str]]]:
         yield number, cells
 
 
-def _row_with_quoted_breaks(
-    line: str, ahead: "peekable[tuple[int, str]]", width: int
-) -> list[str] | None:
+def _row_with_quoted_breaks(line: str, ahead: peekable, width: int) -> list[str] | None:
     """Take the row as CSV, if that makes one whole row out of lines that are not whole rows."""
-    texts = [line]
-
-    def further() -> Iterator[str]:
-        yield line + "\n"
-        for index in range(_MAX_LINES_IN_ROW):
-            for _, text in ahead[index : index + 1]:
-                texts.append(text)
-                yield text + "\n"
-
+    texts = [line, *(text for _, text in ahead[:_MAX_LINES_IN_ROW])]
+    reader = csv.reader((text + "\n" for text in texts), delimiter="\t", strict=True)
     try:
-        cells = next(csv.reader(further(), delimiter="\t", strict=True))
+        cells = next(reader)
     except csv.Error:
         return None
-    if len(cells) != width or all(text.count("\t") + 1 == width for text in texts):
+    if len(cells) != width or all(t.count("\t") + 1 == width for t in texts[: reader.line_num]):
         return None
-    consume(ahead, len(texts) - 1)
+    consume(ahead, reader.line_num - 1)
     return cells
 
 
 def _unquote(cell: str) -> str:
-    """A spreadsheet quotes a cell only for what it holds, so `"Go"` is text with its quotes."""
-    inside = cell[1:-1]
-    if _QUOTED.fullmatch(cell) and (not inside or '"' in inside or "," in inside):
-        return inside.replace('""', '"')
-    return cell
+    return cell[1:-1].replace('""', '"') if _QUOTED.fullmatch(cell) else cell

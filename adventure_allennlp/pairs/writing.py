@@ -2,7 +2,7 @@
 
 import csv
 import json
-import math
+import re
 from collections.abc import Iterable
 from itertools import chain
 from tempfile import TemporaryFile
@@ -10,15 +10,8 @@ from typing import Any
 
 from more_itertools import countable
 
-from adventure_allennlp.files import (
-    StrPath,
-    format_suffix,
-    is_gzip_name,
-    safe_binary_output,
-    safe_output,
-)
-from adventure_allennlp.pairs.arrow import write_parquet
-from adventure_allennlp.pairs.cells import escape_formula
+from adventure_allennlp.files import StrPath, format_suffix, safe_binary_output, safe_output
+from adventure_allennlp.pairs.cells import escape_formula, plain
 from adventure_allennlp.pairs.pair import Pair
 from adventure_allennlp.pairs.spreadsheets import write_sheet
 
@@ -90,7 +83,7 @@ def _write_table(
     first: Iterable[str],
 ) -> None:
     suffix = format_suffix(path)
-    is_binary = suffix not in _DELIMITERS and not is_gzip_name(path)
+    is_binary = suffix not in _DELIMITERS and str(path).lower().endswith(suffix)  # Not gzipped.
     output: Any = (safe_binary_output if is_binary else safe_output)(path, inputs)
     # The last record may bring a new column, so the rows wait on disk until the header is known.
     with output as file, TemporaryFile("w+", encoding="utf-8") as waiting:
@@ -102,9 +95,11 @@ def _write_table(
         waiting.seek(0)
         rows = (list(map(json.loads(line).get, columns)) for line in waiting)
         if suffix == ".parquet":
+            from adventure_allennlp.pairs.arrow import write_parquet
+
             write_parquet(columns, rows, file)
         elif suffix == ".xlsx":
-            write_sheet(list(columns), rows, file, path)
+            write_sheet(chain([columns], rows), file, path)
         else:
             table = csv.writer(file, delimiter=_DELIMITERS[suffix], lineterminator="\n")
             table.writerows(map(_csv_cell, row) for row in chain([columns], rows))
@@ -118,32 +113,22 @@ def _cells(record: dict[str, Any]) -> dict[str, object]:
 
 def _cell(value: Any) -> object:
     """Text, a number that every format holds, or None."""
-    if not isinstance(value, str | int | float | list | tuple | dict | None):
-        value = _plain(value)
-    if isinstance(value, str):
-        return _encodable(str(value))
-    if isinstance(value, float):
-        return float(value) if math.isfinite(value) else None if math.isnan(value) else str(value)
-    return (
-        value if value is None or (isinstance(value, int) and abs(value) < 2**63) else _json(value)
-    )
+    value = plain(value)
+    if value is None or (isinstance(value, int | float) and abs(value) < 2**63):
+        return value
+    return _json(value) if isinstance(value, list | tuple | dict) else _encodable(str(value))
 
 
 def _csv_cell(cell: object) -> object:
-    if not isinstance(cell, str):
-        return cell
     # The csv module would leave a lone carriage return unquoted, where it ends the row.
-    text = cell.replace("\r\n", "\n").replace("\r", "\n")
-    return escape_formula(text.replace("\0", "\\u0000"))  # With a NUL, the file would not be text.
+    return escape_formula(re.sub("\r\n?", "\n", cell)) if isinstance(cell, str) else cell
 
 
 def _json(value: object) -> str:
-    return _encodable(json.dumps(value, ensure_ascii=False, default=_plain))
+    def other(value: Any) -> object:  # An array or a date.
+        return value.tolist() if hasattr(value, "tolist") else str(value)
 
-
-def _plain(value: Any) -> object:
-    """A DataFrame's cell may hold an array or a date."""
-    return value.tolist() if hasattr(value, "tolist") else str(value)
+    return _encodable(json.dumps(value, ensure_ascii=False, default=other))
 
 
 def _encodable(text: str) -> str:

@@ -1,1 +1,1 @@
-"""The public data sets, lexicons and vectors: where they are, and fetching them."""
+"""The public data sets, lexicons and vectors, and where they are."""

@@ -13,7 +13,7 @@ import pytest
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
-from adventure_allennlp.installation.parts import FULL_MODULES, HF_MODULES
+from adventure_allennlp.installation.packages import FULL_MODULES, HF_MODULES
 
 ROOT = Path(__file__).parents[2]
 PAIRS = str(ROOT / "fixtures/demo/test.jsonl")

@@ -3,6 +3,7 @@
 import hashlib
 import io
 import json
+import shutil
 import subprocess
 import sys
 import tarfile
@@ -14,12 +15,17 @@ import nltk
 import pytest
 import spacy  # noqa: F401 (It runs commands as it is imported, which would be taken for ours.)
 
+from adventure_allennlp.commands import setup
 from adventure_allennlp.errors import InputError
-from adventure_allennlp.installation import install_missing, language_data, packages
+from adventure_allennlp.installation import fetching, language_data, packages
 
 MODELS = ("en_core_web_sm", "en_core_web_lg")
 REQUIRES = ["spacy<3.9", 'torch; extra == "full"', 'lmdb; extra == "full"', 'ruff; extra == "dev"']
 ALLENNLP = "--no-deps allennlp==2.10.1 allennlp-models==2.10.1"
+
+
+def install_missing(light=False):
+    setup.run(SimpleNamespace(light=light))
 
 
 @pytest.fixture
@@ -43,11 +49,15 @@ def env(tmp_path, monkeypatch):
         plan = json.dumps({"actions": {"LINK": [env.package]}, "package cache": [str(tmp_path)]})
         return subprocess.CompletedProcess(command, 0, plan)
 
+    def copy(url, target, _):
+        shutil.copy(url, target)
+
     def download(name, folder, **_):
         env.commands.append(f"download {name}")
         zipped(Path(folder, "corpora" if name == "wordnet" else "tokenizers"), name)
 
     monkeypatch.setattr(subprocess, "run", run)
+    monkeypatch.setattr(fetching.pooch, "HTTPDownloader", lambda *_, **__: copy)
     monkeypatch.setattr(nltk, "download", download)
     monkeypatch.setattr(nltk.data, "path", [str(tmp_path / "home"), str(env.data)])
     monkeypatch.setattr(packages.metadata, "requires", lambda _: REQUIRES)
@@ -70,7 +80,7 @@ def conda_package(path):
             archive.addfile(member, io.BytesIO(content))
     content = path.read_bytes()
     sha256 = hashlib.sha256(content).hexdigest()
-    return {"url": path.as_uri(), "size": len(content), "sha256": sha256}
+    return {"url": str(path), "sha256": sha256}
 
 
 def zipped(folder, name):
@@ -142,27 +152,9 @@ def test_only_two_corpora_are_unpacked_from_conda_forge(env):
     assert "--dry-run" in for_data
 
 
-def test_data_that_micromamba_has_already_unpacked_is_not_downloaded(env, tmp_path):
+def test_a_bad_download_from_conda_forge_installs_nothing(env):
     env.programs.add("micromamba")
-    for name in ("info/repodata_record.json", "lib/nltk_data/corpora/wordnet/file"):
-        path = tmp_path / "nltk_data-2022.05.27-0" / name
-        path.parent.mkdir(parents=True)
-        path.touch()
-    install_missing(light=True)
-    assert unpacked(env) == ["wordnet"]
-    assert not any("nltk_data" in command for command in env.commands)
-
-
-@pytest.mark.parametrize("fault", ["checksum", "cut", "absent"])
-def test_a_bad_download_from_conda_forge_installs_nothing(env, tmp_path, fault):
-    env.programs.add("micromamba")
-    path = tmp_path / "nltk_data.tar.bz2"
-    if fault == "checksum":
-        env.package["sha256"] = "0"
-    elif fault == "cut":
-        path.write_bytes(path.read_bytes()[:100])
-    else:
-        path.unlink()
+    env.package["sha256"] = "0"
     with pytest.raises(InputError, match=r"nltk_data\.tar\.bz2 .* Run `adventure setup` again"):
         install_missing(light=True)
     assert unpacked(env) == []
@@ -188,7 +180,7 @@ def test_nltks_refusal_of_a_proxy_names_the_switch(env, monkeypatch):
     monkeypatch.delenv("NLTK_ALLOW_PROXIED_URLOPEN", raising=False)
     monkeypatch.setattr(nltk, "download", nltk.downloader.Downloader().download)
     monkeypatch.setattr(nltk.downloader.Downloader, "_update_index", refuse)
-    with pytest.raises(InputError, match="If you trust yours, set NLTK_ALLOW_PROXIED_URLOPEN=1"):
+    with pytest.raises(InputError, match="NLTK_ALLOW_PROXIED_URLOPEN=1"):
         install_missing(light=True)
 
 

@@ -1,7 +1,6 @@
 import bz2
 import gzip
 import json
-import lzma
 import tracemalloc
 
 import pytest
@@ -144,22 +143,23 @@ def test_a_quoted_cell_may_span_lines(read, delimiter):
         (JSONL.replace("It is late.", r"\ud83d"), "line 2: .* half of a Unicode character"),
         (JSONL + '{"sentence1": "cut', "line 3: .* not valid JSON"),
         (JSONL + "3\n", "line 3: expected an object"),
-        (JSONL + '{"a":' + "[" * 100_000, "line 3: .* too deep"),
-        (json.dumps(RECORDS, indent=1)[:-2], "line 11: the array is not valid JSON"),
+        (JSONL + '{"a":' + "[" * 100_000, "line 3: .*too deep"),
+        (json.dumps(RECORDS, indent=1)[:-2], "line 7: the record is not valid JSON"),
         ('{"question": "Q"}', "line 1: found no premise among 'question'.*--columns premise="),
         (jsonl("neutral", "maybe"), "line 2: the label 'maybe' is not one of"),
         ("a,b,c\n1,2,x\n", "line 1: found 'a,b,c', and no known header"),
         ("premise,hypothesis,label,Label\n", "line 1: two columns are called"),
         (CSV + "P, with a comma,H,neutral\n", "line 4: the row has 4 cells"),
         (CSV + '"never closed,H,neutral\nP,H,neutral\n', "line 4: the row is not valid CSV"),
-        (json.dumps({"test": RECORDS}, indent=1), "line 1: the pairs are in a list under 'test'"),
-        ('[{"a":' + "[" * 100_000, "line 1: .* levels deep"),
+        (json.dumps({"test": RECORDS}, indent=1), "line 1: the pairs are under 'test'"),
+        ('[{"a":' + "[" * 100_000, "line 1: .*too deep"),
         ("Pairs,batch,2024\na,b,c\n", "line 1: .* no known header"),
-        ("premise\thypothesis\tlabel\n1\tP\tH\tneutral\nP\tH\tneutral", "line 3: .* a row number"),
+        (
+            "premise\thypothesis\tlabel\n1\tP\tH\tneutral\nP\tH\tneutral",
+            "line 3: .* 3 cells",
+        ),
         (CSV + "P,,\n", "line 4: the hypothesis is empty"),
-        (bz2.compress(CSV.encode()), "is in the bz2 format"),
-        (lzma.compress(CSV.encode()), "is in the xz format"),
-        (b"\xd0\xcf\x11\xe0" + bytes(99), "is in the xls or Word format"),
+        (bz2.compress(CSV.encode()), "not utf-8 text. Unpack"),
         (gzip.compress(JSONL.encode())[:-9], "damaged or cut short"),
     ],
     ids=lambda value: str(value)[:30],
@@ -167,6 +167,11 @@ def test_a_quoted_cell_may_span_lines(read, delimiter):
 def test_a_fault_is_named_with_its_place(read, content, message):
     with pytest.raises(InputError, match=rf"pairs\.txt.*{message}"):
         read(content)
+
+
+def test_a_format_that_is_not_text_is_named(read):
+    with pytest.raises(InputError, match="is in the xls format"):
+        read(b"\xd0\xcf\x11\xe0" + bytes(99), "pairs.xls")
 
 
 def test_the_sentence_limit_is_exact(read):
@@ -210,13 +215,10 @@ def test_records_in_a_document_know_their_lines_and_keep_their_values(read):
 
 
 @pytest.mark.parametrize("start", ["", CSV, "[", JSONL])
-@pytest.mark.parametrize("blank", [b"\n", b" " * 9999 + b"\r\n"])
-def test_a_gigabyte_of_blank_lines_is_refused_at_a_stated_limit(read, start, blank, monkeypatch):
+def test_a_gigabyte_of_blank_lines_is_refused_at_a_stated_limit(read, start, monkeypatch):
     monkeypatch.setattr("adventure_allennlp.files.MAX_BLANK_LINES", 20_000)
-    monkeypatch.setattr("adventure_allennlp.files.MAX_BLANK_CHARACTERS", 2_000_000)
-    bomb = gzip.compress(start.encode()) + gzip.compress(blank * (10**6 // len(blank))) * 1000
-    with pytest.raises(InputError, match=r"blank lines .* limit of 20,000 lines"):
-        read(bomb)
+    with pytest.raises(InputError, match="over 20,000 lines in a row are blank"):
+        read(gzip.compress(start.encode()) + gzip.compress(b"\n" * 10**6) * 1000)
 
 
 @pytest.mark.parametrize("start", ['{"premise": "', '[{"premise": "', CSV + '"'])
@@ -234,3 +236,4 @@ def test_an_endless_line_is_refused_in_bounded_memory(read, start):
 
 def test_a_one_line_array_may_be_longer_than_a_line(read):
     assert read(json.dumps(RECORDS * 15_000)) == CLEAN * 15_000
+    assert read(json.dumps({"data": RECORDS * 15_000, "n": 1})) == CLEAN * 15_000

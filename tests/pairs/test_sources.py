@@ -76,7 +76,7 @@ def test_an_integer_label_on_a_pair_needs_its_name():
             pd.DataFrame(COLUMNS | {"premise": ["P", None]}),
             "DataFrame, row 2: the premise is empty",
         ),
-        (pd.DataFrame([["a", "b"]], columns=["x", "x"]), "two columns called 'x'"),
+        (pd.DataFrame([["a", "b"]], columns=["x", "x"]), "two columns are called 'x'"),
         (pd.DataFrame([["a", "b"]]), "found no premise among '0', '1'"),
         (datasets.DatasetDict(test=numbered(["a", "b"])), r"Choose one, as in data\['test'\]"),
         (COLUMNS | {"label": ["neutral"]}, "differ in length"),

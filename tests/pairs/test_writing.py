@@ -84,7 +84,7 @@ def test_other_right_labels_read_back(tmp_path, name):
     ("more", "also_right"),
     [
         ({"rule": "other_name"}, {"contradiction"}),
-        ({"rule": "hypernym+swap_parties"}, {"contradiction"}),
+        ({"rule": "swap_parties"}, {"contradiction"}),
         ({"rule": "hyponym"}, set()),
         ({"rule": "other_name", "label": "entailment"}, set()),
         ({"label": "entailment", "right_labels": ["contradiction", "neutral"]}, set()),

@@ -6,7 +6,6 @@ import io
 import json
 import threading
 import zipfile
-from dataclasses import replace
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 
@@ -15,7 +14,7 @@ import pytest
 from adventure_allennlp import read_pairs
 from adventure_allennlp.commands import main
 from adventure_allennlp.files import read_lines
-from adventure_allennlp.public_data.catalogue import DATASETS
+from adventure_allennlp.public_data.catalogue import DATASETS, files_of
 
 PAIRS = "".join(
     json.dumps({"sentence1": f"P{n}", "sentence2": "H", "gold_label": label}) + "\n"
@@ -42,13 +41,13 @@ class Handler(BaseHTTPRequestHandler):
 
 
 def stand_in_for(download):
-    if download.url.endswith(".gz"):
+    if download["url"].endswith(".gz"):
         return gzip.compress(PPDB)
-    if not download.url.endswith(".zip"):
+    if not download["url"].endswith(".zip"):
         return PAIRS
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w") as archive:
-        for member in [*download.files.values(), "../unwanted"]:
+        for member in [*download["files"].values(), "../unwanted"]:
             archive.writestr(member, PAIRS)
     return content.getvalue()
 
@@ -63,15 +62,15 @@ def server(tmp_path, monkeypatch):
         server.may_hang_up.set()
 
         def serve(download):
-            path = "/" + download.url.rpartition("/")[2]
+            path = "/" + download["url"].rpartition("/")[2]
             body = server.bodies[path] = stand_in_for(download)
-            algorithm = download.checksum and download.checksum.partition(":")[0]
+            algorithm = download.get("checksum", "").partition(":")[0]
             checksum = algorithm and f"{algorithm}:{hashlib.new(algorithm, body).hexdigest()}"
             url = f"http://127.0.0.1:{server.server_port}{path}"
-            return replace(download, url=url, checksum=checksum)
+            return download | {"url": url, "checksum": checksum or None}
 
         for name, dataset in DATASETS.items():
-            local = replace(dataset, downloads=tuple(map(serve, dataset.downloads)))
+            local = dataset | {"downloads": list(map(serve, dataset["downloads"]))}
             monkeypatch.setitem(DATASETS, name, local)
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         yield server
@@ -85,7 +84,7 @@ def files_here():
 
 def test_everything_arrives_with_its_licence_and_nothing_else(capsys):
     assert main(["fetch", *DATASETS]) == 0
-    assert files_here() == {f"data/{file}" for d in DATASETS.values() for file in d.files}
+    assert files_here() == {f"data/{file}" for d in DATASETS.values() for file in files_of(d)}
     assert gzip.decompress(Path("data/snli/dev.jsonl.gz").read_bytes()) == PAIRS
     assert Path("data/sick/SICK_trial.txt").read_bytes() == PAIRS
     [(_, line)] = read_lines("data/lexicons/ppdb-2.0-s-lexical-equivalence.gz")
@@ -118,11 +117,11 @@ def test_files_that_are_there_are_kept_and_need_no_server(server):
 @pytest.mark.parametrize(
     ("name", "path", "body", "message"),
     [
-        ("snli", "/snli_1.0.zip", None, "the server has no such file"),
-        ("snli", "/snli_1.0.zip", b"changed", "has the sha256"),
+        ("snli", "/snli_1.0.zip", None, "404"),
+        ("snli", "/snli_1.0.zip", b"changed", "SHA256 hash"),
         ("ppdb", "/ppdb-2.0-s-lexical.gz", None, "paraphrase.org"),
-        ("ppdb", "/ppdb-2.0-s-lexical.gz", b"<html>", "not the expected archive"),
-        ("ppdb", "/ppdb-2.0-s-lexical.gz", gzip.compress(PPDB, mtime=0)[:-9], "is damaged"),
+        ("ppdb", "/ppdb-2.0-s-lexical.gz", b"<html>", "cannot be read as an archive"),
+        ("ppdb", "/ppdb-2.0-s-lexical.gz", gzip.compress(PPDB, mtime=0)[:-9], "ended before"),
     ],
 )
 def test_a_bad_download_leaves_nothing(server, capsys, name, path, body, message):
@@ -140,11 +139,11 @@ def test_a_dropped_connection_leaves_nothing(server, capsys):
 
 
 def test_a_server_that_stalls_is_given_up_on(server, capsys, monkeypatch):
-    monkeypatch.setattr("adventure_allennlp.public_data.fetching.TIMEOUT_SECONDS", 0.2)
+    monkeypatch.setattr("adventure_allennlp.installation.fetching.TIMEOUT_SECONDS", 0.2)
     server.bytes_withheld = 10
     server.may_hang_up.clear()
     assert main(["fetch", "hans"]) == 1
-    assert "said nothing for 0.2 seconds" in capsys.readouterr().err
+    assert "timed out" in capsys.readouterr().err
     assert files_here() == set()
 
 
