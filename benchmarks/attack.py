@@ -25,17 +25,20 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
 from more_itertools import map_reduce
 
 from adventure_allennlp import Augmenter, Label, Pair, read_pairs, write_pairs
 from adventure_allennlp.attack.answers import Examiner
-from adventure_allennlp.attack.policy import Policy, Uniform
+from adventure_allennlp.attack.policy import Policy
 from adventure_allennlp.attack.result import AttackResult
 from adventure_allennlp.attack.search import Search
+from adventure_allennlp.attack.settings import Settings
+from adventure_allennlp.attack.target import MAX_EDITS
 from adventure_allennlp.classifiers import Classifier, load_classifier
-from adventure_allennlp.pairs.two_class import agree, is_two_class_set
+from adventure_allennlp.pairs.two_class import settled
 from adventure_allennlp.pairs.writing import write_records
 
 
@@ -93,12 +96,14 @@ def inputs(args: argparse.Namespace) -> list[Pair]:
     return pairs[: args.pairs]
 
 
-def searched(args: argparse.Namespace, model: Cached, rules=None, **options) -> Search:
-    pairs = inputs(args)
-    two_class = is_two_class_set([pair.label for pair in pairs], args.file)
-    rules = rules or Augmenter().rules
-    search = Search(model, rules, budget=args.budget, two_class=two_class, **options)
-    search.run(pairs)
+def searched(args: argparse.Namespace, model: Cached, rules, draw="uniform", seed=13) -> Search:
+    policy = "learned" if draw in ("learned", "untrained") else "uniform"
+    settings = Settings(budget=args.budget, policy=policy, seed=seed)
+    search = Search(model, settled(inputs(args)), rules, settings)
+    if draw == "untrained":
+        search.policy = Policy(learning_rate=0)
+    with patch("adventure_allennlp.attack.target.MAX_EDITS", 1 if "single" in draw else MAX_EDITS):
+        search.run()
     return search
 
 
@@ -118,10 +123,13 @@ def floors(args: argparse.Namespace) -> None:
     summary, best = result.summary, result.weaknesses[0].name
     left_out = {rule.name for rule in augmenter.rules if rule.family == best}
     others = sum(
-        any(left_out.isdisjoint(failure.rules) for failure in target.failures.values())
+        any(
+            left_out.isdisjoint(move.rule for move in failure.moves)
+            for failure in target.failures.values()
+        )
         for target in search.targets
     )
-    lengths = Counter(len(f.rules) for target in search.targets for f in target.failures.values())
+    lengths = Counter(len(f.moves) for target in search.targets for f in target.failures.values())
     minutes = (ours + model.seconds) / 60
     rows = {
         "Inputs that the model gets right": f"{result.attacked} of {summary['n']}",
@@ -150,20 +158,11 @@ def floors(args: argparse.Namespace) -> None:
 def policy(args: argparse.Namespace) -> None:
     """All keep the search's own economy: a rule that has broken an input is not tried again."""
     model, rules = Cached(args), Augmenter().rules
-    contenders = {
-        "uniform": lambda: {"policy": Uniform()},
-        "uniform-single-edits": lambda: {"policy": Uniform(), "chains": False},
-        "untrained": lambda: {"policy": Policy(learning_rate=0)},
-        "learned": lambda: {"policy": Policy()},
-    }
     print("| Draw | (Input, rule) failures, by seed | Ratio | Inputs broken | Queries |")
     print("| --- | --- | ---: | ---: | ---: |")
     first = None
     for name in args.draws.split(","):
-        runs = [
-            searched(args, model, rules, seed=seed, **contenders[name]())
-            for seed in range(13, 13 + args.seeds)
-        ]
+        runs = [searched(args, model, rules, name, seed) for seed in range(13, 13 + args.seeds)]
         found = [sum(len(target.failures) for target in run.targets) for run in runs]
         broken = statistics.mean(sum(bool(t.failures) for t in run.targets) for run in runs)
         queries = statistics.mean(run.examiner.queries for run in runs)
@@ -174,7 +173,7 @@ def policy(args: argparse.Namespace) -> None:
 
 def transfer(args: argparse.Namespace) -> None:
     pairs = inputs(args)
-    answers = Examiner(Cached(args), two_class=False, timeout=None).ask(pairs)
+    answers = Examiner(Cached(args)).ask(pairs)
     wrong = {pair: answer.is_wrong for pair, answer in zip(pairs, answers, strict=True)}
     groups = map_reduce(pairs, lambda pair: pair.extras.get("family", "other"), wrong.get)
     print(f"| Family | Failures | {args.model} fails too |\n| --- | ---: | ---: |")
@@ -192,7 +191,8 @@ def write_blind(sources: dict[str, list[Pair]], size: int, folder: Path) -> None
     rng.shuffle(drawn)
     texts = [{"premise": pair.premise, "hypothesis": pair.hypothesis} for _, pair in drawn]
     key = [
-        {"source": name, "label": p.label, "rule": p.rule, "order": p.order} for name, p in drawn
+        {"source": name, "right": sorted(p.right_labels), "rule": p.rule, "order": p.order}
+        for name, p in drawn
     ]
     for records, name in ((texts, "blind.jsonl"), (key, "key.jsonl")):
         write_records([{"id": i} | record for i, record in enumerate(records, 1)], folder / name)
@@ -213,7 +213,7 @@ def read(args: argparse.Namespace) -> None:
     print("| Failures | Read | Right label | Natural |\n| --- | ---: | ---: | ---: |")
     for field in ("source", "order", "rule"):
         for value, ids in map_reduce(key, lambda i, field=field: key[i][field]).items():
-            right = statistics.mean(agree(key[i]["label"], reading[i]["label"]) for i in ids)
+            right = statistics.mean(reading[i]["label"] in key[i]["right"] for i in ids)
             natural = statistics.mean(reading[i]["natural"] for i in ids)
             print(f"| {field} {value} | {len(ids)} | {right:.1%} | {natural:.1%} |")
 

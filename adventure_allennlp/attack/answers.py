@@ -11,7 +11,7 @@ import numpy as np
 from adventure_allennlp.classifiers import Classifier
 from adventure_allennlp.errors import InputError
 from adventure_allennlp.pairs import Label, Pair
-from adventure_allennlp.pairs.two_class import agree, is_two_class, scorable_labels
+from adventure_allennlp.pairs.two_class import meanings
 
 _LEAST_PROBABILITY = 1e-9
 
@@ -19,7 +19,7 @@ _LEAST_PROBABILITY = 1e-9
 class Answer(NamedTuple):
     predicted: Label
     probs: dict[str, float]
-    # The probability that the model gave to the pair's label.
+    # The probability that the model gave to the pair's right labels.
     right: float
     is_wrong: bool
 
@@ -31,16 +31,13 @@ class Answer(NamedTuple):
 class Examiner:
     """Puts each distinct pair to a classifier once, and counts them."""
 
-    def __init__(self, classifier: Classifier, *, two_class: bool, timeout: float | None) -> None:
-        self.queries = 0
-        self._classifier = classifier
-        self._two_class = two_class
-        self._timeout = timeout
+    def __init__(self, model: Classifier, timeout: float | None = None) -> None:
+        self.model, self._timeout = model, timeout
         self._rows: dict[tuple[str, str], list[float]] = {}
 
     @property
-    def windowed(self) -> int:
-        return self._classifier.windowed
+    def queries(self) -> int:
+        return len(self._rows)
 
     def has_asked(self, texts: tuple[str, str]) -> bool:
         return texts in self._rows
@@ -50,17 +47,16 @@ class Examiner:
         if new := {texts: pair for texts, pair in by_texts.items() if texts not in self._rows}:
             rows = self._probabilities(list(new.values()))
             self._rows.update(zip(new, rows.tolist(), strict=True))
-            self.queries += len(new)
         return [self._judge(pair) for pair in pairs]
 
     def _probabilities(self, pairs: list[Pair]) -> np.ndarray:
         if self._timeout is None:
-            return self._classifier.probabilities(pairs)
+            return self.model.probabilities(pairs)
         future: Future[np.ndarray] = Future()
 
         def call() -> None:
             try:
-                future.set_result(self._classifier.probabilities(pairs))
+                future.set_result(self.model.probabilities(pairs))
             except BaseException as error:
                 future.set_exception(error)
 
@@ -74,13 +70,9 @@ class Examiner:
         return future.result()
 
     def _judge(self, pair: Pair) -> Answer:
-        labels = self._classifier.labels
-        row = self._rows[pair.premise, pair.hypothesis]
-        two_class = self._two_class or is_two_class(labels) or pair.label is Label.NOT_ENTAILMENT
-        predicted = labels[row.index(max(row))]
+        labels, row = self.model.labels, self._rows[pair.premise, pair.hypothesis]
+        best, right_labels = row.index(max(row)), pair.right_labels
         probs = {label.value: round(p, 4) for label, p in zip(labels, row, strict=True)}
-        if pair.label not in scorable_labels(labels, two_class):
-            return Answer(predicted, probs, 1.0, False)  # The model has no such answer to give.
-        agrees = [agree(label, pair.label, two_class=two_class) for label in labels]
-        right = sum(p for p, counts in zip(row, agrees, strict=True) if counts)
-        return Answer(predicted, probs, right, not agrees[labels.index(predicted)])
+        # A model is not blamed for a class that it lacks.
+        right = [n for n, label in enumerate(meanings(labels)) if label in right_labels] or [best]
+        return Answer(labels[best], probs, sum(row[n] for n in right), best not in right)

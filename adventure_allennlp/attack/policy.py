@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from adventure_allennlp.attack.candidates import Candidate
 from adventure_allennlp.errors import InputError
+from adventure_allennlp.generation.pairing import Candidate
 from adventure_allennlp.logic.derivation import GOLD_LABEL
 
 # Features are hashed, so that every worker and checkpoint has weights of one shape, whatever the
@@ -129,9 +129,3 @@ class Uniform(Policy):
 
     def draw(self, options: Sequence[Option], count: int, rng: random.Random) -> list[Option]:
         return rng.sample(options, min(count, len(options)))
-
-
-def policy_named(name: str) -> Policy:
-    if name not in ("uniform", "learned"):
-        raise InputError(f"{name!r} is not a policy. Use uniform or learned.")
-    return Uniform() if name == "uniform" else Policy()

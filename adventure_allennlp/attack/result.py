@@ -1,16 +1,18 @@
 """What an attack found, and the forms that it can take."""
 
 import json
-from collections.abc import Collection, Sequence
+import re
+from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from more_itertools import interleave_longest, map_reduce
 
+from adventure_allennlp.display import text_table
 from adventure_allennlp.errors import InputError
 from adventure_allennlp.files import StrPath, safe_output
 from adventure_allennlp.pages import render
-from adventure_allennlp.pages.wording import in_frame
+from adventure_allennlp.pages.wording import in_frame, mark_differences, percent, wilson
 from adventure_allennlp.pairs import Pair, write_pairs
 
 if TYPE_CHECKING:
@@ -23,6 +25,8 @@ _FAILURE_COLUMNS = (
     *("line", "premise", "hypothesis", "gold", "predicted", "confidence"),
     *("family", "rule", "reason", "rests_on_one_scene", "rests_on_gold_label"),
 )
+# A terminal would act on these.
+_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
 
 class Weakness(NamedTuple):
@@ -31,14 +35,17 @@ class Weakness(NamedTuple):
     name: str
     tried: int
     broken: int
-    interval: tuple[float, float]
     # Rules take turns, each giving first the failure that the model was surest of.
     failures: list[Pair]
-    rules: tuple["Weakness", ...] = ()
+    rules: Sequence["Weakness"] = ()
 
     @property
     def rate(self) -> float:
         return self.broken / self.tried
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        return wilson(self.broken, self.tried)
 
 
 class AttackResult:
@@ -56,45 +63,40 @@ class AttackResult:
         *,
         stopped: Literal["interrupted", "error"] | None = None,
     ) -> None:
-        self.model, self.data, self.stopped = model, data, stopped
-        self.budget, self.seed = search.budget, search.seed
-        self.windowed = search.examiner.windowed
-        self._inputs = inputs
+        self.model, self.data, self.stopped, self._inputs = model, data, stopped, inputs
+        self.settings, self.windowed = search.settings, search.examiner.model.windowed
         self._family_of = {rule.name: rule.family for rule in search.rules}
         self._targets = targets = search.targets
         self.failures = [each.pair for target in targets for each in target.failures.values()]
         self.attacked = sum(not target.already_wrong for target in targets)
         self.untried = sum(not (target.already_wrong or target.tried) for target in targets)
         broken = sum(bool(target.failures) for target in targets)
+        counts = {rule: self._counts([rule]) for rule in self._family_of}
         self.summary: dict[str, Any] = {
             "n": len(targets),
             "already_wrong": len(targets) - self.attacked,
             "broken": broken,
             "success_rate": broken / self.attacked if self.attacked else 0.0,
             "queries": search.examiner.queries,
-            "rules": {
-                rule: {"tried": counts[0], "broken": counts[1]}
-                for rule in self._family_of
-                if (counts := self._counts([rule]))[0]
-            },
+            "rules": {rule: {"tried": n, "broken": k} for rule, (n, k) in counts.items() if n},
         } | ({"stopped": stopped} if stopped else {})
 
     @property
     def interval(self) -> tuple[float, float]:
-        """The 95% Wilson interval of the success rate."""
-        return _wilson(self.summary["broken"], self.attacked)
+        """That of the success rate."""
+        return wilson(self.summary["broken"], self.attacked)
 
     @cached_property
     def weaknesses(self) -> list[Weakness]:
         """The families of rules that were tried, those that broke most inputs first."""
         by_rule = map_reduce(sorted(self.failures, key=lambda p: -_confidence(p)), lambda p: p.rule)
         families = []
-        by_family = map_reduce(self.summary["rules"], self._family_of.__getitem__)
-        for family, names in by_family.items():
-            rules = _worst_first([self._weakness(n, [n], by_rule.get(n, [])) for n in names])
+        for family, names in map_reduce(self.summary["rules"], self._family_of.__getitem__).items():
+            rules = [Weakness(name, *self._counts([name]), by_rule.get(name, [])) for name in names]
+            rules.sort(key=_worst_first)
             failures = list(interleave_longest(*(rule.failures for rule in rules)))
-            families.append(self._weakness(family, names, failures)._replace(rules=tuple(rules)))
-        return _worst_first(families)
+            families.append(Weakness(family, *self._counts(names), failures, rules))
+        return sorted(families, key=_worst_first)
 
     def resting_on(self, ground: str) -> int:
         """How many failures rest on "one_scene", or on the input's "gold_label"."""
@@ -127,21 +129,49 @@ class AttackResult:
         records = list(map(_row, self.failures))
         return pandas.DataFrame(records, columns=None if records else _FAILURE_COLUMNS)
 
-    def __repr__(self) -> str:
-        from adventure_allennlp.attack.terminal import attack_text
+    def text(self, examples: int = 2) -> str:
+        """The totals, a table by phenomenon, and `examples` failures of each."""
+        rows = [["phenomenon and rule", "inputs tried", "broken", "per cent", "95% interval"]]
+        shown = []
+        for family in self.weaknesses:
+            rows.append(_cells(family.name, family))
+            rows += [_cells(f"- {rule.name}", rule) for rule in family.rules if rule.broken]
+            shown += ["\n".join(_failure(pair)) for pair in family.failures[:examples]]
+        table = [text_table(rows)] if self.weaknesses else []
+        return "\n\n".join(["\n".join(self._totals()), *table, *shown])
 
-        return attack_text(self)
+    __repr__ = text
 
     def _repr_html_(self) -> str:
         return in_frame("Attack", self.to_html())
 
+    def _totals(self) -> Iterator[str]:
+        summary = self.summary
+        if self.stopped:
+            yield "The attack was stopped early. These are its findings so far."
+        yield (
+            f"Attack on {self.model}, from {self.data}: {summary['n']:,} "
+            f"input{'s' * (summary['n'] != 1)}, of which it already gets "
+            f"{summary['already_wrong']:,} wrong."
+        )
+        if self.attacked:
+            yield (
+                f"Broken: {summary['broken']:,} of {self.attacked:,}, or "
+                f"{percent(summary['success_rate'])}% ({' to '.join(map(percent, self.interval))})"
+                f", in {summary['queries']:,} queries."
+            )
+        if self.untried and not self.stopped:
+            yield f"Not tried: {self.untried:,}, since no rule applied or the budget was too small."
+        if self.failures:
+            yield (
+                f"Failures: {len(self.failures):,}. Resting on both sentences describing one "
+                f"scene: {self.resting_on('one_scene'):,}. On the input's own label: "
+                f"{self.resting_on('gold_label'):,}."
+            )
+
     def _counts(self, rules: Collection[str]) -> tuple[int, int]:
         tried = sum(not target.tried.isdisjoint(rules) for target in self._targets)
         return tried, sum(not t.failures.keys().isdisjoint(rules) for t in self._targets)
-
-    def _weakness(self, name: str, rules: Collection[str], failures: list[Pair]) -> Weakness:
-        tried, broken = self._counts(rules)
-        return Weakness(name, tried, broken, _wilson(broken, tried), failures)
 
     def _written(self, text: str, path: StrPath | None) -> str:
         if path is not None:
@@ -150,17 +180,8 @@ class AttackResult:
         return text
 
 
-def _worst_first(weaknesses: list[Weakness]) -> list[Weakness]:
-    return sorted(weaknesses, key=lambda each: (-each.broken, each.tried, each.name))
-
-
-def _wilson(count: int, total: int) -> tuple[float, float]:
-    from scipy.stats import binomtest
-
-    if not total:
-        return 0.0, 1.0
-    interval = binomtest(count, total).proportion_ci(method="wilson")
-    return float(interval.low), float(interval.high)
+def _worst_first(weakness: Weakness) -> tuple[int, int, str]:
+    return -weakness.broken, weakness.tried, weakness.name
 
 
 def _confidence(pair: Pair) -> float:
@@ -169,6 +190,24 @@ def _confidence(pair: Pair) -> float:
 
 def _rests_on(pair: Pair, ground: str) -> bool:
     return any(step.rests_on == ground for step in pair.steps or ())
+
+
+def _cells(name: str, weakness: Weakness) -> list[str]:
+    counts = f"{weakness.tried:,}", f"{weakness.broken:,}"
+    return [name, *counts, percent(weakness.rate), " to ".join(map(percent, weakness.interval))]
+
+
+def _failure(pair: Pair) -> Iterator[str]:
+    yield (
+        f"{pair.extras['family']}, {pair.rule}, line {pair.line}: the label is {pair.label}, but "
+        f"the model says {pair.extras['predicted']} ({percent(_confidence(pair))}%)"
+    )
+    for side, pieces in zip("PH", mark_differences(pair.premise, pair.hypothesis), strict=True):
+        text = "".join(f"[{piece}]" if differs else piece for piece, differs in pieces)
+        yield f"  {side}: {_CONTROLS.sub(' ', text)}"
+    for step in pair.steps or ():
+        mark = " (if both describe one scene)" if step.rests_on == "one_scene" else ""
+        yield f"  Why: {_CONTROLS.sub(' ', step.reason)}{mark}"
 
 
 def _row(pair: Pair) -> dict[str, Any]:

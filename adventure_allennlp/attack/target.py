@@ -2,12 +2,10 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
 
 from adventure_allennlp.attack.answers import Answer
-from adventure_allennlp.attack.candidates import Candidate
 from adventure_allennlp.attack.policy import Option, describe, feature
-from adventure_allennlp.generation.analysis import Item
+from adventure_allennlp.generation.pairing import Candidate
 from adventure_allennlp.pairs import Pair
 
 MAX_EDITS = 3
@@ -16,23 +14,15 @@ SHRINKING_COST = {1: 0, 2: 1, 3: 4}
 _BANDS = (0.5, 0.8, 0.95, 0.99)
 
 
-class Failure(NamedTuple):
-    """A pair that the model gets wrong. Its `extras` hold `family`, `predicted` and `probs`."""
-
-    pair: Pair
-    # The rule of each edit, in the order in which they were made.
-    rules: tuple[str, ...]
-
-
 @dataclass(eq=False)
 class Target:
-    item: Item
-    line: int | None
+    source: Pair
     queries_left: int
     # What the model says of the input itself, if that has a label.
     answer: Answer | None = None
     tried: set[str] = field(default_factory=set)
-    failures: dict[str, Failure] = field(default_factory=dict)
+    # By rule. Each pair's `extras` hold `family`, `predicted` and `probs`.
+    failures: dict[str, Candidate] = field(default_factory=dict)
     _untried: list[Option] = field(default_factory=list)
     _held: dict[Candidate, float] = field(default_factory=dict)
     _extended: set[Candidate] = field(default_factory=set)
@@ -67,11 +57,11 @@ class Target:
     def keep(self, candidate: Candidate, answer: Answer) -> None:
         """Keep a failure, unless its rule has one that is as short."""
         rival = self.failures.get(candidate.rule)
-        if rival is None or len(candidate.moves) < len(rival.rules):
+        if rival is None or len(candidate.moves) < len(rival.moves):
             said = {"predicted": answer.predicted.value, "probs": answer.probs}
             extras = candidate.pair.extras | {"family": candidate.family} | said
-            pair = replace(candidate.pair, line=self.line, extras=extras)
-            self.failures[candidate.rule] = Failure(pair, candidate.rules)
+            pair = replace(candidate.pair, extras=extras)
+            self.failures[candidate.rule] = Candidate(pair, candidate.moves)
 
     def nearest_miss(self) -> Candidate | None:
         """The pair to lengthen next: the one that the model came nearest to getting wrong."""

@@ -11,25 +11,21 @@ from itertools import combinations
 from pathlib import Path
 
 from adventure_allennlp.commands import _allennlp
+from adventure_allennlp.commands._generating import add_generating_options
 from adventure_allennlp.commands._models import (
     MODEL_HELP,
     add_model_options,
     model_options,
     say_how_many_were_windowed,
 )
-from adventure_allennlp.commands._options import (
-    add_reading_options,
-    positive_integer,
-    reading_options,
-)
+from adventure_allennlp.commands._options import positive_integer
 from adventure_allennlp.errors import InputError
 from adventure_allennlp.files import STANDARD_OUTPUT, draft_of, summary_stream
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("model", metavar="MODEL", help=MODEL_HELP)
-    parser.add_argument("file", metavar="FILE", help="pairs, labelled or not")
-    parser.add_argument("--sentences", action="store_true", help="FILE has one sentence a line")
+    add_generating_options(parser)
     parser.add_argument("-o", "--output", metavar="OUT", help="write the failures here")
     parser.add_argument("--json", metavar="OUT", help="write the counts here")
     parser.add_argument("--html", metavar="OUT", help="write the page here")
@@ -46,15 +42,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         default="uniform",
         help="how to choose what to try; learned finds more on a small budget (default: uniform)",
     )
-    parser.add_argument("--rules", metavar="A,B", help="such as hypernym,negate (default: all)")
-    parser.add_argument(
-        "--lexicon",
-        action="append",
-        default=[],
-        metavar="FILE",
-        help="add your own table, with the columns source, target and relation; may be repeated",
-    )
-    parser.add_argument("--seed", type=int, default=13, metavar="N", help="(default: 13)")
     parser.add_argument(
         "--two-class", action="store_true", help='in FILE, "neutral" means "not entailed"'
     )
@@ -64,44 +51,26 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="SECONDS",
         help="stop if the model takes longer over one batch (default: no limit)",
     )
-    _allennlp.add_package_option(parser)
     add_model_options(parser)
-    add_reading_options(parser)
 
 
 def run(args: argparse.Namespace) -> None:
     from adventure_allennlp.attack.attacking import AttackStopped, attack
+    from adventure_allennlp.attack.settings import Settings
 
+    options = {name: value for name, value in vars(args).items() if hasattr(Settings, name)}
     outputs = [path for path in (args.output, args.json, args.html) if path]
     _check_outputs(outputs, args)
     stop: BaseException | None = None
     with _allennlp.mistakes_as_input_errors():
         try:
-            result = attack(
-                args.model,
-                args.file,
-                sentences=args.sentences,
-                budget=args.budget,
-                policy=args.policy,
-                rules=args.rules,
-                lexicon=args.lexicon,
-                include_package=args.include_package,
-                seed=args.seed,
-                two_class=args.two_class,
-                timeout=args.timeout,
-                progress=True,
-                **model_options(args),
-                **reading_options(args),
-            )
+            result = attack(args.model, args.file, **options | model_options(args), progress=True)
         except AttackStopped as error:
             result, stop = error.result, error
     if result.stopped == "interrupted":
         stop = KeyboardInterrupt()
-    for path, write in (
-        (args.output, result.write),
-        (args.json, result.to_json),
-        (args.html, result.to_html),
-    ):
+    writers = result.write, result.to_json, result.to_html
+    for path, write in zip((args.output, args.json, args.html), writers, strict=True):
         if path:
             write(path)
     print(result, file=summary_stream(*outputs), flush=True)

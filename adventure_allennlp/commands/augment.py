@@ -9,37 +9,20 @@ import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
-from unicodedata import normalize
 
-from adventure_allennlp.commands._options import (
-    add_reading_options,
-    add_rule_packages,
-    positive_integer,
-    reading_options,
-)
+from adventure_allennlp.commands._generating import add_generating_options, add_lexicon_option
+from adventure_allennlp.commands._options import positive_integer, reading_options
 from adventure_allennlp.display import text_table
-from adventure_allennlp.errors import InputError
-from adventure_allennlp.files import read_lines
+from adventure_allennlp.generation.inputs import read_sentences
 from adventure_allennlp.pairs import Label, Pair, read_pairs, write_pairs
 
 if TYPE_CHECKING:
     from adventure_allennlp.generation.augmenter import Augmenter
-    from adventure_allennlp.generation.rules import Rule
-
-_FILE_RULES = {
-    "lexicon": "your own table, with the columns source, target and relation",
-    "ppdb": "PPDB 1.0 or 2.0",
-    "sick": "the SICK rules",
-}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("file", metavar="FILE", help="pairs, labelled or not")
-    parser.add_argument("--sentences", action="store_true", help="FILE has one sentence a line")
+    add_generating_options(parser)
     parser.add_argument("-o", "--output", metavar="OUT", help="(default: standard output)")
-    parser.add_argument(
-        "--rules", metavar="A,B", help="such as wordnet,negate (default: all that the mode has)"
-    )
     parser.add_argument(
         "--mode",
         choices=("sound", "paper"),
@@ -61,28 +44,24 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="N",
         help="write up to N rewrites of each sentence, unbalanced",
     )
-    for name, what in _FILE_RULES.items():
-        parser.add_argument(
-            f"--{name}",
-            action="append",
-            default=[],
-            metavar="FILE",
-            help=f"add the rule `{name}`, from {what}; may be repeated",
-        )
-    add_rule_packages(parser)
-    parser.add_argument("--seed", type=int, default=13, metavar="N", help="(default: 13)")
+    for name, what in (("ppdb", "PPDB 1.0 or 2.0"), ("sick", "the SICK rules")):
+        add_lexicon_option(parser, name, what)
     parser.add_argument(
         "--workers", type=positive_integer, default=1, metavar="N", help="processes (default: 1)"
     )
-    add_reading_options(parser)
 
 
 def run(args: argparse.Namespace) -> None:
     from adventure_allennlp.generation.augmenter import Augmenter
+    from adventure_allennlp.generation.rules import choose_rules
 
-    augmenter = Augmenter(_rules(args), mode=args.mode, alpha=args.alpha, seed=args.seed)
+    files = {"lexicon": args.lexicon, "ppdb": args.ppdb, "sick": args.sick}
+    rules = choose_rules(args.rules, mode=args.mode, include_package=args.include_package, **files)
+    augmenter = Augmenter(rules, mode=args.mode, alpha=args.alpha, seed=args.seed)
     pairs = augmenter.stream(
-        _sentences(args) if args.sentences else _pairs(args),
+        read_sentences(args.file, args.encoding)
+        if args.sentences
+        else read_pairs(args.file, labelled=False, **reading_options(args)),
         balanced=not (args.all or args.per_sentence),
         limit=args.per_sentence,
         workers=args.workers,
@@ -95,43 +74,11 @@ def run(args: argparse.Namespace) -> None:
             counts[str(pair.rule)][pair.label] += 1
             yield pair
 
-    inputs = [args.file, *(path for name in _FILE_RULES for path in getattr(args, name))]
+    inputs = [args.file, *args.lexicon, *args.ppdb, *args.sick]
     write_pairs(counted(pairs), args.output, inputs=inputs)
     if table := _row_table(augmenter):
         print(table, end="\n\n", file=sys.stderr)
     print(_count_table(counts), file=sys.stderr)
-
-
-def _rules(args: argparse.Namespace) -> list["Rule"]:
-    from adventure_allennlp.generation.rules import build_rules, default_rule_names
-    from adventure_allennlp.generation.rules.packages import rules_in
-
-    own = {rule.name: rule for rule in rules_in(args.include_package)}
-    given = [name for name in _FILE_RULES if getattr(args, name)]
-    if args.rules is None:
-        names = [*default_rule_names(args.mode), *own]
-    else:
-        names = [name.strip() for name in args.rules.split(",")]
-    return [
-        rule
-        for name in dict.fromkeys(names + given)
-        for path in (getattr(args, name) if name in given else [None])
-        for rule in ([own[name]] if name in own else build_rules(name, args.mode, path))
-    ]
-
-
-def _pairs(args: argparse.Namespace) -> Iterator[Pair]:
-    return read_pairs(args.file, labelled=False, **reading_options(args))
-
-
-def _sentences(args: argparse.Namespace) -> Iterator[str]:
-    empty = True
-    for _, line in read_lines(args.file, args.encoding):
-        empty = empty and not line.strip()
-        # Blank lines too, so that the others keep their numbers.
-        yield normalize("NFC", line.strip())
-    if empty:
-        raise InputError(f"{args.file} holds no sentences. Check that it is the right file.")
 
 
 def _count_table(counts: dict[str, Counter[Label | None]]) -> str:

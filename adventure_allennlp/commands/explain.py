@@ -7,6 +7,7 @@ agree, and those that do not: they are where to look for wrong labels.
 import argparse
 from itertools import chain, islice
 
+from adventure_allennlp.commands._generating import add_lexicon_option
 from adventure_allennlp.commands._options import (
     add_reading_options,
     add_rule_packages,
@@ -29,13 +30,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--strict", action="store_true", help="do not take both sentences to tell of one scene"
     )
     parser.add_argument(
-        "--lexicon",
-        action="append",
-        default=[],
-        metavar="FILE",
-        help="your own table, with the columns source, target and relation; may be repeated",
-    )
-    parser.add_argument(
         "--two-class", action="store_true", help='the file\'s "neutral" means "not entailed"'
     )
     parser.add_argument(
@@ -45,6 +39,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="N",
         help="how many disagreements to print (default: %(default)s)",
     )
+    add_lexicon_option(parser)
     add_rule_packages(parser)
     add_reading_options(parser)
 
@@ -53,13 +48,8 @@ def run(args: argparse.Namespace) -> None:
     path = "/dev/stdin" if args.file == "-" else args.file
     pairs = read_pairs(path, labelled=False, **reading_options(args))
     first = list(islice(pairs, 1))  # A bad file should fail before the parser is loaded.
-    found = explanations(
-        chain(first, pairs),
-        strict=args.strict,
-        lexicon=args.lexicon,
-        include_package=args.include_package,
-    )
-    tally = Tally(two_class=args.two_class, keep=args.show)
+    found = explanations(chain(first, pairs), args.strict, args.lexicon, args.include_package)
+    tally = Tally(args.two_class)
     records = map(to_record, map(tally.add, progress_bar(found, unit="pairs")))
     write_records(records, args.output, inputs=[path, *args.lexicon])
     print(tally.summary(args.show), file=summary_stream(args.output))

@@ -5,30 +5,26 @@ import random
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from functools import partial
-from itertools import groupby
+from contextlib import closing
 
+from more_itertools import chunked
+
+from adventure_allennlp.display import progress_bar
 from adventure_allennlp.errors import InputError
-from adventure_allennlp.generation.analysis import (
-    Analysis,
-    Item,
-    analyse,
-    count_left_out,
-    sentences_of,
-    sites_of,
-    some_of_each,
-    warn_of_left_out,
-)
-from adventure_allennlp.generation.balancing import Candidates, Draw
-from adventure_allennlp.generation.composition import composition_for
-from adventure_allennlp.generation.rules import Rule, build_rules, default_rule_names
+from adventure_allennlp.generation.analysis import EDITS_KEPT, Analyser, Analysis, warn_of_left_out
+from adventure_allennlp.generation.balancing import Balancer, Draw
+from adventure_allennlp.generation.composition import Composition, composition_for
+from adventure_allennlp.generation.inputs import Item, items_in, numbered, sentences_of, source_of
+from adventure_allennlp.generation.pairing import Candidate, Site, every_edit, openings
+from adventure_allennlp.generation.parallel import ordered_map
+from adventure_allennlp.generation.rules import Rule, choose_rules
 from adventure_allennlp.generation.rules.rule import Note
-from adventure_allennlp.generation.streaming import stream_pairs
-from adventure_allennlp.pairs import Label, Pair, PairSource, as_pairs
+from adventure_allennlp.generation.scratch import Scratch
+from adventure_allennlp.generation.usage import Usage
+from adventure_allennlp.pairs import Label, Pair, PairSource
 
+_BATCH = 256
 _TOKEN = re.compile(r"\w+")
-# DataFrames and Datasets have one of these.
-_TABLES = ("columns", "features")
 
 
 class Augmenter:
@@ -47,16 +43,11 @@ class Augmenter:
         alpha: float = 1.0,
         seed: int = 13,
     ) -> None:
-        defaults = default_rule_names(mode)
         if not 0 <= alpha < math.inf:
             raise InputError(f"alpha is {alpha}. Give the generated pairs per original, such as 1.")
-        self.rules: list[Rule] = []
-        for rule in defaults if rules is None else [rules] if isinstance(rules, str) else rules:
-            self.rules += build_rules(rule, mode) if isinstance(rule, str) else [rule]
+        self.rules = choose_rules(rules, mode=mode)
         self.sources = tuple(dict.fromkeys(rule.source for rule in self.rules))
-        self.mode = mode
-        self.alpha = alpha
-        self.seed = seed
+        self.mode, self.alpha, self.seed = mode, alpha, seed
         # What became of each match of a lexicon's row, in all that was streamed.
         self.notes: Counter[Note] = Counter()
         self._prepared: dict[str, Analysis] = {}
@@ -84,30 +75,40 @@ class Augmenter:
         """
         if limit is not None and (balanced or limit < 1):
             raise InputError(f"limit is {limit}. It must be 1 or more, and needs balanced=False.")
-        return stream_pairs(
-            _items(items),
-            self.rules,
-            mode=self.mode,
-            seed=self.seed,
-            alpha=self.alpha if balanced else None,
-            limit=limit,
-            workers=workers,
-            progress=progress,
-            notes=self.notes,
-        )
+        with closing(Scratch()) as scratch:
+            total, labels = self._read_ahead(items, scratch)
+            composition = composition_for(self.mode, frozenset(labels))
+            everything = (text for batch in scratch for text in sentences_of(batch))
+            usage = Usage(() if composition.is_paper else everything)
+            per_rule = EDITS_KEPT if balanced else None
+            analyser = Analyser(self.rules, self.mode, self.seed, usage, per_rule, limit)
+            analysed = ordered_map(analyser, map(sentences_of, scratch), workers)
+            rng, done = random.Random(self.seed), 0
+            left_out: Counter[str | None] = Counter()
+            with progress_bar(total=total, unit="inputs", show=progress) as bar, closing(analysed):
+                for batch, analyses in zip(scratch, analysed, strict=True):
+                    sites = [site for source in batch for site in openings(source)]
+                    if balanced:
+                        size = round(self.alpha * (done + len(batch))) - round(self.alpha * done)
+                        facts = sites, analyses, self.rules, composition
+                        drawn = Balancer(*facts, scratch.is_new, rng).draw(batch, size).pairs
+                        yield from sorted(drawn, key=lambda pair: pair.line or 0)
+                    else:
+                        made = self._every(sites, analyses, composition, forward=bool(limit))
+                        yield from filter(scratch.is_new, (each.pair for each in made))
+                    done += len(batch)
+                    bar.update(len(batch))
+                    left_out.update(analyses[text].left_out for text, _ in sites)
+                    self.notes.update(note for text, _ in sites for note in analyses[text].notes)
+        warn_of_left_out(left_out)
 
     def prepare(self, pairs: PairSource) -> None:
-        """Analyse the sentences once, and keep the result for every later `draw`."""
-        self._prepared |= self._analyse(_items(pairs))
-
-    def analyses(self, pairs: PairSource) -> Mapping[str, Analysis]:
-        """Prepare these, and return all the analyses that are kept, by sentence."""
-        self.prepare(pairs)
-        return self._prepared
+        """Analyse the sentences once, and keep the result for every later draw."""
+        self._prepared |= self._analyses(items_in(pairs))
 
     def replacement_words(self, pairs: Iterable[Item]) -> set[str]:
         """Every word that `draw` can bring into these sentences, in mid-sentence case."""
-        texts = sentences_of(_items(pairs))
+        texts = sentences_of(items_in(pairs))
         self.prepare(texts)
         phrases = {"a an"} if self.rules else set()
         for text in texts:
@@ -132,45 +133,63 @@ class Augmenter:
         `labels` are the data's. `writers` are those with a seq2seq generator, which takes its turn
         as one more source. `weights` gives each source's chance of a turn, in place of equal turns.
         """
-        batch = list(_items(batch))
+        batch = list(items_in(batch))
         originals = [item for item in batch if isinstance(item, Pair)]
-        taken = {(pair.premise.lower(), pair.hypothesis.lower()) for pair in originals}
+        taken = set(map(_key, originals))
 
-        def is_new(premise: str, hypothesis: str) -> bool:
+        def is_new(pair: Pair) -> bool:
             count = len(taken)
-            taken.add((premise.lower(), hypothesis.lower()))
+            taken.add(_key(pair))
             return len(taken) > count
 
-        fresh = self._analyse(batch)
-        analyses = {text: fresh.get(text) or self._prepared[text] for text in sentences_of(batch)}
-        sites = sites_of(list(enumerate(batch, 1)), analyses, carry=self.mode != "paper")
         composition = composition_for(self.mode, frozenset(labels))
-        return Candidates(sites, self.rules, composition, is_new, rng).draw(
-            originals, round(self.alpha * len(batch)), writers, weights
-        )
+        sites, analyses = self._sites(batch), self._analyses(batch)
+        balancer = Balancer(sites, analyses, self.rules, composition, is_new, rng)
+        return balancer.draw(originals, round(self.alpha * len(batch)), writers, weights)
 
-    def _analyse(self, items: Iterable[Item]) -> dict[str, Analysis]:
-        """The analyses of those sentences that are not prepared."""
-        texts = [text for text in sentences_of(items) if text not in self._prepared]
-        analyses = analyse(texts, self.rules, self.mode, self.seed, some_of_each)
-        warn_of_left_out(count_left_out(analyses.values()))
-        return analyses
+    def candidates(self, batch: Sequence[Item], labels: Collection[Label]) -> list[Candidate]:
+        """Every distinct new pair that one edit makes, for a policy to choose among."""
+        self._prepared |= self._analyses(batch)
+        composition = composition_for(self.mode, frozenset(labels))
+        taken = {_key(item) for item in batch if isinstance(item, Pair)}
+        made = self._every(self._sites(batch), self._prepared, composition)
+        distinct = {_key(each.pair): each for each in made}
+        return [each for key, each in distinct.items() if key not in taken]
+
+    def _read_ahead(self, items: PairSource, scratch: Scratch) -> tuple[int, set[Label]]:
+        """Store the items in batches, and return their count and labels."""
+        total, labels = 0, set()
+        sources = (source_of(item, place, self.mode) for place, item in numbered(items_in(items)))
+        for batch in chunked(sources, _BATCH):
+            scratch.append(batch)
+            total += len(batch)
+            labels |= {source.label for source in batch if source.label}
+            for source in batch:
+                scratch.is_new(source)
+        return total, labels
+
+    def _every(
+        self,
+        sites: list[Site],
+        analyses: Mapping[str, Analysis],
+        composition: Composition,
+        forward: bool = False,
+    ) -> Iterator[Candidate]:
+        for text, ways in sites:
+            ways = ways[:1] if forward else ways
+            yield from every_edit(ways, self.rules, analyses[text], composition)
+
+    def _sites(self, batch: Iterable[Item]) -> list[Site]:
+        sources = (source_of(item, place, self.mode) for place, item in enumerate(batch, 1))
+        return [site for source in sources for site in openings(source)]
+
+    def _analyses(self, items: Iterable[Item]) -> dict[str, Analysis]:
+        texts = sentences_of(items)
+        new = [text for text in texts if text not in self._prepared]
+        fresh = Analyser(self.rules, self.mode, self.seed)(new)
+        warn_of_left_out(Counter(each.left_out for each in fresh.values()))
+        return {text: fresh.get(text) or self._prepared[text] for text in texts}
 
 
-def _items(source: PairSource) -> Iterator[Item]:
-    """Sentences and well-formed `Pair`s as they are, and all else through `as_pairs`."""
-    if _is_item(source):
-        source = [source]
-    is_table = isinstance(source, Mapping | bytes) or any(hasattr(source, a) for a in _TABLES)
-    if is_table or not isinstance(source, Iterable):
-        yield from as_pairs(source, labelled=False)
-        return
-    for ready, run in groupby(source, _is_item):
-        yield from (iter if ready else partial(as_pairs, labelled=False))(run)
-
-
-def _is_item(item: object) -> bool:
-    if isinstance(item, Pair):
-        texts = isinstance(item.premise, str) and isinstance(item.hypothesis, str)
-        return texts and isinstance(item.label, Label | None)
-    return isinstance(item, str)
+def _key(pair: Pair) -> tuple[str, str]:
+    return pair.premise.lower(), pair.hypothesis.lower()

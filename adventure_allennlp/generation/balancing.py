@@ -3,14 +3,19 @@
 import random
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from itertools import islice
 from typing import NamedTuple
 
-from adventure_allennlp.generation.analysis import Site
-from adventure_allennlp.generation.composition import Composition
+from more_itertools import map_reduce
+
+from adventure_allennlp.generation.analysis import Analysis
+from adventure_allennlp.generation.composition import Composition, Side
 from adventure_allennlp.generation.edits import Edit
+from adventure_allennlp.generation.pairing import Candidate, Site, edited
 from adventure_allennlp.generation.rules import Rule
 from adventure_allennlp.generation.turns import shuffled, take_turns
+from adventure_allennlp.knowledge.relation import Relation
 from adventure_allennlp.pairs import Label, Pair
 
 SEQ2SEQ = "seq2seq"
@@ -25,6 +30,14 @@ class Draw(NamedTuple):
     requests: list[tuple[Label, Pair]]
 
 
+class _Offer(NamedTuple):
+    """A text, its openings with the relations that give one label there, and all of those."""
+
+    text: str
+    ways: list[tuple[Candidate, Side, set[Relation]]]
+    wanted: set[Relation]
+
+
 def quotas(shares: Mapping[Label, int], size: int, rng: random.Random) -> dict[Label, int]:
     """Split `size` in proportion to `shares`, by largest remainder. Chance settles ties."""
     total = sum(shares.values())
@@ -34,24 +47,17 @@ def quotas(shares: Mapping[Label, int], size: int, rng: random.Random) -> dict[L
     return counts
 
 
-class Candidates:
-    """The pairs that one batch could give. None is built until it is asked for."""
+@dataclass
+class Balancer:
+    """Draws from the pairs that one batch could give. None is built until it is asked for."""
 
-    def __init__(
-        self,
-        sites: Sequence[Site],
-        rules: Sequence[Rule],
-        composition: Composition,
-        is_new: Callable[[str, str], bool],
-        rng: random.Random,
-    ) -> None:
-        self._sites = sites
-        self._rules = rules
-        self._composition = composition
-        self._is_new = is_new
-        self._rng = rng
-        self._chosen: dict[tuple[str, str], list[tuple[Rule, Edit]]] = {}
-        self._wanted: dict[tuple[Label, int, bool], list[frozenset]] = {}
+    sites: Sequence[Site]
+    analyses: Mapping[str, Analysis]
+    rules: Sequence[Rule]
+    composition: Composition
+    is_new: Callable[[Pair], bool]
+    rng: random.Random
+    _chosen: dict[tuple[str, str], list[tuple[Rule, Edit]]] = field(default_factory=dict)
 
     def draw(
         self,
@@ -61,12 +67,13 @@ class Candidates:
         weights: Mapping[str, float] | None = None,
     ) -> Draw:
         """Up to `size` pairs, with labels in the originals' proportions."""
-        rng = self._rng
+        rng = self.rng
         shares = Counter(pair.label for pair in originals if pair.label)
-        sources = dict.fromkeys(rule.source for rule in self._rules)
+        sources = map_reduce(range(len(self.rules)), lambda index: self.rules[index].source)
         draw = Draw([], [], [])
-        for label, quota in quotas(shares or Counter(self._composition.labels), size, rng).items():
-            streams = {source: self._source_stream(source, label) for source in sources}
+        for label, quota in quotas(shares or Counter(self.composition.labels), size, rng).items():
+            orders = [self._able(label, order) for order in ((1, 2) if shares else (1,))]
+            streams = {source: self._stream(each, orders) for source, each in sources.items()}
             if label in writers:
                 streams[SEQ2SEQ] = shuffled(list({p.premise: p for p in originals}.values()), rng)
             for source, pair in islice(take_turns(streams, rng, weights), quota):
@@ -77,63 +84,59 @@ class Candidates:
                     draw.sources.append(source)
         return draw
 
-    def _source_stream(self, source: str, label: Label) -> Iterator[Pair]:
-        """New pairs with this label from this source.
+    def _able(self, label: Label, order: int) -> list[_Offer]:
+        relations = self.composition.relations
+        sites = []
+        for text, every in self.sites:
+            ways = [
+                (start, side, relations[side, start.pair.label, label])
+                for start, side in every
+                if start.pair.order == order
+            ]
+            sites.append(_Offer(text, ways, set().union(*(way[2] for way in ways))))
+        return sites
+
+    def _stream(self, rules: list[int], orders: list[list[_Offer]]) -> Iterator[Pair]:
+        """New pairs from the rules of one source.
 
         The two orders take turns. Left to chance, nearly all entailments would be first-order, and
         a model would learn that sentences which differ much do not entail.
         """
-        if not any(site.label for site in self._sites):
-            return self._stream(source, label, 1)
-        orders = {order: self._stream(source, label, order) for order in (1, 2)}
-        return (pair for _, pair in take_turns(orders, self._rng))
+        streams = [self._spread(rules, sites) for sites in orders]
+        if len(streams) == 1:
+            return streams[0]
+        return (pair for _, pair in take_turns(dict(enumerate(streams)), self.rng))
 
-    def _stream(self, source: str, label: Label, order: int) -> Iterator[Pair]:
-        """Pairs of one order, spread over as many sentences as can be."""
-        indices = [i for i, rule in enumerate(self._rules) if rule.source == source]
-        able: set[int] = set()
-        for i in indices:
-            wanted = self._wanted_relations(label, order, self._rules[i].composes)
-            able.update(
-                [n for n, site in enumerate(self._sites) if site.sentence.relations[i] & wanted[n]]
-            )
-        # As `take_turns` would, but most sites are never reached, so none is set up in advance.
+    def _spread(self, rules: list[int], sites: list[_Offer]) -> Iterator[Pair]:
+        """Over as many sentences as can be, as `take_turns` would, but with none set up early."""
+        able = {
+            n
+            for index in rules
+            for n, site in enumerate(sites)
+            if not site.wanted.isdisjoint(self.analyses[site.text].relations[index])
+        }
         unfinished = {}
-        for n in shuffled(sorted(able), self._rng):
-            pairs = self._site_pairs(self._sites[n], source, indices, label, order)
+        for n in shuffled(sorted(able), self.rng):
+            pairs = self._pairs(rules, sites[n])
             if pair := next(pairs, None):
                 unfinished[n] = pairs
                 yield pair
-        for _, pair in take_turns(unfinished, self._rng):
-            yield pair
+        yield from (pair for _, pair in take_turns(unfinished, self.rng))
 
-    def _wanted_relations(self, label: Label, order: int, composes: bool) -> list[frozenset]:
-        """For each site, the relations that would give this label."""
-        if (label, order, composes) not in self._wanted:
-            relations = self._composition.relations
-            self._wanted[label, order, composes] = [
-                relations[site.side, site.label if composes else None, label, order]
-                for site in self._sites
-            ]
-        return self._wanted[label, order, composes]
-
-    def _site_pairs(
-        self, site: Site, source: str, indices: list[int], label: Label, order: int
-    ) -> Iterator[Pair]:
-        key = (site.sentence.text, source)
+    def _pairs(self, rules: list[int], site: _Offer) -> Iterator[Pair]:
+        key = site.text, self.rules[rules[0]].source
         if key not in self._chosen:
-            edits = [(self._rules[i], edit) for i in indices for edit in site.sentence.edits[i]]
-            if len(edits) > EDITS_PER_SOURCE:
-                edits = self._rng.sample(edits, EDITS_PER_SOURCE)
-            self._chosen[key] = edits
-        forms = self._composition.forms
+            found = self.analyses[site.text].edits
+            edits = [(self.rules[index], edit) for index in rules for edit in found[index]]
+            too_many = len(edits) > EDITS_PER_SOURCE
+            self._chosen[key] = self.rng.sample(edits, EDITS_PER_SOURCE) if too_many else edits
         options = [
-            (rule, edit, form)
+            (start, side, rule, edit)
             for rule, edit in self._chosen[key]
-            for form in forms[site.side, site.label if rule.composes else None][edit.relation]
-            if form.label == label and form.order == order
+            for start, side, relations in site.ways
+            if edit.relation in relations
         ]
-        for option in shuffled(options, self._rng):
-            pair = site.pair(*option)
-            if pair and self._is_new(pair.premise, pair.hypothesis):
-                yield pair
+        for option in shuffled(options, self.rng):
+            candidate = edited(*option, self.composition)
+            if candidate and self.is_new(candidate.pair):
+                yield candidate.pair

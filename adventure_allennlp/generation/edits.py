@@ -9,6 +9,7 @@ from adventure_allennlp.knowledge.relation import Relation
 from adventure_allennlp.language.grammar import article_for, inflect
 from adventure_allennlp.language.sentence import Sentence, Word
 from adventure_allennlp.language.splicing import Change, merged, spliced
+from adventure_allennlp.logic.contexts import Contexts
 from adventure_allennlp.logic.derivation import Context, Fact, derive
 from adventure_allennlp.pairs.step import Step
 
@@ -58,6 +59,14 @@ def derived(
         yield Edit(*change, found.relation, context, found.steps)
 
 
+def substitute(
+    sentence: Sentence, word: Word, text: str, relation: Relation, reason: str = ""
+) -> Iterator[Edit]:
+    """`derived`, for one word. `relation` is what `text` is to the word itself."""
+    fact = Fact(word.lower, text, relation, reason)
+    return derived((word.start, word.end, text), fact, sentence.shared(Contexts).of_word(word))
+
+
 def is_usable(before: Relation, after: Relation | None) -> bool:
     """Whether a relation outlived the operators. One that was lost is not surely neutral."""
     if after is Relation.INDEPENDENT:
@@ -90,8 +99,3 @@ def replace(sentence: Sentence, word: Word, lemma: str, relation: Relation) -> E
 def _is_uncounted(noun: Word) -> bool:
     """Captions drop articles ("Man rides horse"), so a bare noun is not always a mass noun."""
     return noun.lower in MASS_NOUNS or noun.lower in FLEXIBLE_NOUNS
-
-
-def combine(sentence: Sentence, relation: Relation, *changes: Change) -> Edit:
-    """One edit that makes several changes, which must not overlap."""
-    return Edit(*merged(sentence.text, *changes), relation)

@@ -11,10 +11,9 @@ from spacy.lang.en.stop_words import STOP_WORDS
 
 from adventure_allennlp.generation.edits import Edit
 from adventure_allennlp.knowledge.relation import Relation
-from adventure_allennlp.language.paragraphs import Part
+from adventure_allennlp.language.paragraphs import Part, sentence_spans
 
 _WORD = re.compile(r"\w+")
-_STOP = re.compile(r"[.;!?]\s")
 _STEM = 5
 # Another sentence with this share of the hypothesis's words may be about the same matter.
 _SAME_MATTER = 0.6
@@ -34,13 +33,16 @@ def in_whole(edits: Iterable[Edit], part: Part) -> Iterator[Edit]:
             )
 
 
-def may_settle(rest: str, sentence: str, hypothesis: str) -> bool:
-    """Whether the `rest` of a paragraph may speak of what `hypothesis` adds to `sentence`."""
+def may_settle(text: str, edit: Edit, sentence: str, hypothesis: str) -> bool:
+    """Whether the rest of an edit's paragraph may speak of what `hypothesis` adds to `sentence`."""
+    alone, start, end = edit.alone or (text, edit.start, edit.end)
+    rest = f"{text[: max(edit.start - start, 0)]}. {text[edit.end + len(alone) - end :]}"
     wanted = _stems(hypothesis)
     added = wanted - _stems(sentence)
     if added and 2 * len(added & _stems(rest)) > len(added):
         return True
-    return any(len(wanted & _stems(s)) > _SAME_MATTER * len(wanted) for s in _STOP.split(rest))
+    others = (each for a, b in sentence_spans(rest) for each in rest[a:b].split(";"))
+    return any(len(wanted & _stems(each)) > _SAME_MATTER * len(wanted) for each in others)
 
 
 def is_news(phrase: str, text: str) -> bool:
@@ -49,6 +51,9 @@ def is_news(phrase: str, text: str) -> bool:
     return len(stems) > 1 and 3 * len(stems & _stems(text)) < len(stems)
 
 
+def words_of(text: str) -> list[str]:
+    return _WORD.findall(text.lower())
+
+
 def _stems(text: str) -> set[str]:
-    words = _WORD.findall(text.lower())
-    return {word.removesuffix("s")[:_STEM] for word in words if word not in STOP_WORDS}
+    return {word.removesuffix("s")[:_STEM] for word in words_of(text) if word not in STOP_WORDS}

@@ -10,7 +10,7 @@ from unicodedata import normalize
 import numpy as np
 from more_itertools import map_reduce
 
-from adventure_allennlp.attack.vetoes import FIRM_PROBABILITY
+from adventure_allennlp.attack.settings import FIRM_PROBABILITY
 from adventure_allennlp.classifiers.checkpoint import Checkpoint
 from adventure_allennlp.classifiers.windows import may_exceed, split_into_windows
 from adventure_allennlp.errors import InputError

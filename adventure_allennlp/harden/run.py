@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from adventure_allennlp.attack.search import DEFAULT_BUDGET
+from adventure_allennlp.attack.settings import DEFAULT_BUDGET
 from adventure_allennlp.classifiers import warn_of_label_order
 from adventure_allennlp.classifiers.checkpoint import Checkpoint
 from adventure_allennlp.classifiers.onnx_network import export_onnx

@@ -2,15 +2,16 @@
 
 import os
 from collections.abc import Collection, Mapping
-from functools import partial
+from dataclasses import replace
 from typing import Any
 
-from adventure_allennlp.attack.attacking import attack_sample
+from adventure_allennlp.attack.attacking import attack_sample, probe_pairs
 from adventure_allennlp.classifiers import load_classifier, local_files
 from adventure_allennlp.classifiers.naming import Kind, kind_of
 from adventure_allennlp.errors import InputError
 from adventure_allennlp.files import StrPath
 from adventure_allennlp.pairs.labels import LabelNames
+from adventure_allennlp.pairs.two_class import fold
 from adventure_allennlp.report.gate import Floors, Gate, Scores
 from adventure_allennlp.report.inputs import name_models, read_sets
 from adventure_allennlp.report.result import Report
@@ -45,11 +46,10 @@ def report(
     A gate that fails raises nothing: see `Report.passed`.
     """
     # scikit-learn and the rules take seconds to import, and `api` is imported for other work too.
-    from adventure_allennlp.generation.rules.packages import rules_in
+    from adventure_allennlp.generation.rules import choose_rules
     from adventure_allennlp.report.findings import find
-    from adventure_allennlp.report.probe import make_probe
 
-    own = rules_in([include_package] if isinstance(include_package, str) else include_package)
+    rules = choose_rules(include_package=include_package)
     if not isinstance(probe, int) or probe < 0:
         raise InputError(f"probe is {probe!r}. Give a number of sentences, or 0 for no probe.")
     if not isinstance(attack, int) or attack < 0:
@@ -72,9 +72,14 @@ def report(
         (name, load_classifier(model, overrides=changes.get(name, ""), **options))
         for name, model in named.items()
     )
-    search = partial(attack_sample, sets[0], attack, own, progress) if attack else None
-    probes = make_probe(sets[0].pairs, probe, own)
-    findings = find(loaded, sets, probes, attack=search, progress=progress)
+    pairs = [replace(p, label=fold(p.label)) if sets[0].two_class else p for p in sets[0].pairs]
+
+    def search(name: str, model: Any) -> Any:
+        about = {"model": name, "data": sets[0].name}
+        return attack_sample(model, pairs, attack, rules, progress=progress, **about)
+
+    probes = probe_pairs(pairs, probe, rules)
+    findings = find(loaded, sets, probes, attack=search if attack else None, progress=progress)
     paths = [pair_set.path for pair_set in sets]
     return Report(findings, gate.check(findings.scores), input_files(named, paths, baseline))
 

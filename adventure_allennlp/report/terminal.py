@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from typing import Any
 
-from adventure_allennlp.attack.terminal import attack_text
 from adventure_allennlp.display import text_table
 from adventure_allennlp.pages.wording import p_value, percent, points
 from adventure_allennlp.report.findings import Findings
@@ -13,7 +12,7 @@ from adventure_allennlp.report.notes import label_order_warnings, revisions, set
 
 def render_text(findings: Findings, checks: Sequence[Check] = ()) -> str:
     parts = [_accuracies(findings), _notes(findings), _probe(findings)]
-    parts += [attack_text(result, examples=0) for result in findings.attacks.values()]
+    parts += [result.text(examples=0) for result in findings.attacks.values()]
     return "\n\n".join(filter(None, [*parts, _table_1(findings), _gate(checks)]))
 
 

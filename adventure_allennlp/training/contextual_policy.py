@@ -9,12 +9,12 @@ from typing import Any, NamedTuple
 import torch
 from more_itertools import map_reduce
 
-from adventure_allennlp.attack.candidates import Candidate, Proposer
 from adventure_allennlp.attack.policy import Option, Policy, describe
 from adventure_allennlp.errors import InputError
 from adventure_allennlp.generation.augmenter import Augmenter
 from adventure_allennlp.generation.balancing import quotas
 from adventure_allennlp.generation.composition import composition_for
+from adventure_allennlp.generation.pairing import Candidate
 from adventure_allennlp.generation.turns import take_turns
 from adventure_allennlp.pairs import Label, Pair
 from adventure_allennlp.training.rule_policy import TrainingPolicy
@@ -36,7 +36,7 @@ class ContextualPolicy(TrainingPolicy):
 
     With `oversample` above 1 it draws that many times the pairs that it needs, asks the current
     model about them, and fills up to `wrong_share` of each label's quota with those it gets wrong.
-    With `every_form` it also draws the second-order pairs that the attack leaves out.
+    `every_form` does nothing, and stands in stored configs.
     """
 
     def __init__(
@@ -60,7 +60,7 @@ class ContextualPolicy(TrainingPolicy):
         self.screens = oversample > 1
         self._policy = Policy(learning_rate=learning_rate, floor=floor, decay=decay)
         self._device = device
-        self._even_labels, self._every_form = even_labels, every_form
+        self._even_labels = even_labels
         self._oversample, self._wrong_share = oversample, wrong_share
 
     def choose(
@@ -73,7 +73,8 @@ class ContextualPolicy(TrainingPolicy):
         screen: Screen | None,
     ) -> Choice:
         """Up to `size` pairs, with labels in the originals' proportions, or in equal parts."""
-        options = _options_by_label(augmenter, originals, labels, self._every_form)
+        candidates = augmenter.candidates(originals, labels)
+        options = map_reduce(candidates, lambda each: each.pair.label, describe)
         shares = Counter(pair.label for pair in originals if pair.label and not self._even_labels)
         every_label = composition_for(augmenter.mode, frozenset(labels)).labels
         wanted = quotas(shares or Counter(every_label), size, rng)
@@ -135,19 +136,4 @@ def _is_disputed(candidate: Candidate, verdict: Verdict | None) -> bool:
     """Whether the model's answer is not our label, but is one that many readers would give."""
     if verdict is None or verdict.said is not Label.CONTRADICTION:
         return False
-    return candidate.question.label is Label.NOT_ENTAILMENT
-
-
-def _options_by_label(
-    augmenter: Augmenter, originals: Sequence[Pair], labels: Collection[Label], every_form: bool
-) -> Mapping[Label | None, list[Option]]:
-    analyses = augmenter.analyses(originals)
-    proposer = Proposer(augmenter.rules, labels, augmenter.mode, every_form=every_form)
-    distinct = {
-        candidate.texts: candidate
-        for original in originals
-        for candidate in proposer.singles(original, analyses)
-    }
-    for original in originals:
-        distinct.pop((original.premise, original.hypothesis), None)
-    return map_reduce(distinct.values(), lambda each: each.pair.label, describe)
+    return Label.CONTRADICTION in candidate.pair.also_right

@@ -1,9 +1,7 @@
 import pytest
 
-from adventure_allennlp.generation.edits import Edit, derived
-from adventure_allennlp.generation.polarity import project
+from adventure_allennlp.generation.edits import substitute
 from adventure_allennlp.generation.rules import Rule
-from adventure_allennlp.logic.derivation import Fact
 
 LABELS = ("entailment", "neutral", "contradiction")
 
@@ -17,10 +15,8 @@ class Swap(Rule):
 
     def edits(self, sentence):
         for word in sentence.words:
-            if word.lower == self._old and (relation := project(self._relation, sentence, word)):
-                change = (word.start, word.end, self._new)
-                for edit in derived(change, Fact(self._old, self._new, self._relation), ()):
-                    yield Edit(*change, relation, None, edit.steps)
+            if word.lower == self._old:
+                yield from substitute(sentence, word, self._new, self._relation)
 
 
 @pytest.fixture

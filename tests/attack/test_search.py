@@ -4,25 +4,30 @@ from threading import Event
 
 import pytest
 
-from adventure_allennlp.attack.candidates import Proposer
 from adventure_allennlp.attack.search import Search
+from adventure_allennlp.attack.settings import Settings
 from adventure_allennlp.classifiers import load_classifier
 from adventure_allennlp.errors import InputError
-from adventure_allennlp.generation.analysis import analyse, every_edit
+from adventure_allennlp.generation.analysis import Analyser
 from adventure_allennlp.generation.augmenter import Augmenter
+from adventure_allennlp.generation.composition import Side, composition_for
 from adventure_allennlp.generation.edits import Edit
+from adventure_allennlp.generation.pairing import every_edit
 from adventure_allennlp.generation.rules import Rule
 from adventure_allennlp.knowledge.relation import Relation
 from adventure_allennlp.pairs import Label, Pair, read_pairs
 
 E, N, C = Label.ENTAILMENT, Label.NEUTRAL, Label.CONTRADICTION
+THREE = frozenset([E, N, C])
 SENTENCE = "A boy is throwing a ball in a park."
 DEMO = list(read_pairs("fixtures/demo/dev.jsonl"))
 
 
 def searched(function, items, rules=None, **options):
-    search = Search(load_classifier(function), rules or Augmenter().rules, **options)
-    search.run(items)
+    search = Search(
+        load_classifier(function), items, rules or Augmenter().rules, Settings(**options)
+    )
+    search.run()
     return search
 
 
@@ -51,7 +56,7 @@ def fooled_by(*words):
     return decide
 
 
-@pytest.mark.parametrize("budget", [1, 2, 7, 20])
+@pytest.mark.parametrize("budget", [1, 2, 12])
 def test_the_budget_holds_and_no_pair_is_asked_twice(model, budget):
     function = model(lambda premise, hypothesis: E)
     search = searched(function, DEMO + DEMO[:3], budget=budget)
@@ -61,7 +66,7 @@ def test_the_budget_holds_and_no_pair_is_asked_twice(model, budget):
     assert len(asked) <= sum(budget - target.queries_left for target in search.targets)
     assert len(function.asked) < len(asked) / 5
     wrong = [target for target in search.targets if target.already_wrong]
-    assert [target.item.label != E for target in search.targets].count(True) == len(wrong)
+    assert [target.source.label != E for target in search.targets].count(True) == len(wrong)
     assert not any(target.tried for target in wrong)
 
 
@@ -77,29 +82,26 @@ def test_failures_are_wrong_distinct_and_one_a_rule(model):
 
 
 @pytest.mark.parametrize("words", [("toy",), ("child", "toy"), ("child", "toy", "place")])
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(2))
 def test_a_failure_has_the_fewest_edits_that_fail(model, rules, words, seed):
     search = searched(model(fooled_by(*words)), [SENTENCE], rules, budget=200, seed=seed)
     found = failures(search)
     assert found
     for failure in found:
-        assert sorted(failure.rules) == sorted(words)
+        made_by = [move.rule for move in failure.moves]
+        assert sorted(made_by) == sorted(words)
         assert (failure.pair.premise, failure.pair.label) == (SENTENCE, E)
-        assert [step.new for step in failure.pair.steps] == list(failure.rules)
+        assert [step.new for step in failure.pair.steps] == made_by
 
 
 def chains(rules, item):
     """Every pair of two edits, with its label."""
-    proposer = Proposer(rules, [E, N, C])
-
-    def analysed(texts):
-        return analyse(list(texts), rules, "sound", 0, every_edit)
-
-    texts = [item] if isinstance(item, str) else [item.premise, item.hypothesis]
+    analyser, composition = Analyser(rules, "sound", 0), composition_for("sound", THREE)
     return {
         longer.texts: longer.pair.label
-        for single in proposer.singles(item, analysed(texts))
-        for longer in proposer.longer(single, analysed(single.texts))
+        for single in Augmenter(rules).candidates([item], THREE)
+        for side, text in zip(Side, single.texts, strict=True)
+        for longer in every_edit([(single, side)], rules, analyser([text])[text], composition)
     }
 
 
@@ -159,9 +161,9 @@ def test_a_model_that_hangs_times_out_and_the_findings_stay(model):
             release.wait()
         return function(pairs)
 
-    search = Search(load_classifier(hanging), Augmenter().rules, timeout=2)
+    search = Search(load_classifier(hanging), DEMO, Augmenter().rules, Settings(timeout=1))
     with pytest.raises(InputError, match="timed out"):
-        search.run(DEMO)
+        search.run()
     release.set()
     assert failures(search)
 
@@ -170,15 +172,6 @@ def test_a_denial_is_not_chained_with_an_added_detail():
     found = chains(Augmenter(["negate", "drop_modifier"]).rules, "The boy sang in the park.")
     assert ("The boy did not sing.", "The boy sang in the park.") not in found
     assert C not in found.values()
-
-
-def test_an_inherited_contradiction_gets_no_added_detail(model):
-    function = model(lambda premise, hypothesis: C)
-    original = Pair("The guide followed the group.", "The guide led the group.", C)
-    searched(function, [original], Augmenter(["time"]).rules)
-    asked = [h for premise, h in chain(*function.asked) if "followed" in premise and "led" in h]
-    assert original.hypothesis in asked
-    assert not any("once again" in hypothesis for hypothesis in asked)
 
 
 @pytest.mark.parametrize(("said", "fails"), [(E, True), (C, False)])

@@ -70,14 +70,14 @@ def test_the_outputs_agree_and_the_failures_fail_the_gate(models, tmp_path, caps
 
 
 def test_the_same_seed_gives_the_same_bytes(models, tmp_path):
-    def run(name, hash_seed):
-        command = [sys.executable, "-m", "adventure_allennlp", "attack", f"{models}:overlap", DEMO]
-        environment = os.environ | {"PYTHONHASHSEED": hash_seed}
-        command += ["--budget", "12"]
-        subprocess.run([*command, *outputs(tmp_path / name)], env=environment, check=True)
-        return {path.name: path.read_bytes() for path in (tmp_path / name).iterdir()}
-
-    assert run("first", "1") == run("second", "2")
+    command = ["attack", f"{models}:overlap", DEMO, "--budget", "12"]
+    apart = [sys.executable, "-m", "adventure_allennlp", *command, *outputs(tmp_path / "first")]
+    subprocess.run(apart, env=os.environ | {"PYTHONHASHSEED": "1"}, check=True)
+    main([*command, *outputs(tmp_path / "second")])
+    first, second = (
+        {p.name: p.read_bytes() for p in each.iterdir()} for each in tmp_path.iterdir()
+    )
+    assert first == second and len(first) == 3
 
 
 @pytest.mark.parametrize(

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from adventure_allennlp.commands import main
+from adventure_allennlp.pairs import pair_from_record
 
 FIXTURES = Path(__file__).parents[2] / "fixtures"
 TRAIN = str(FIXTURES / "demo/train.jsonl")
@@ -49,27 +50,24 @@ def test_two_class_data_gets_no_third_label(tmp_path, capsys):
         "A dog is running.\tA dog is moving.\tentails\nIt is wet.\tIt is red.\tneutral\n"
     )
     assert main(["augment", str(path), "--all", "--rules", "negate"]) == 0
-    labels = {json.loads(line)["gold_label"] for line in capsys.readouterr().out.splitlines()}
-    assert labels == {"entailment", "neutral"}
+    pairs = [pair_from_record(json.loads(line)) for line in capsys.readouterr().out.splitlines()]
+    assert {pair.label for pair in pairs} == {"neutral"}
+    assert all("contradiction" in pair.right_labels for pair in pairs)
 
 
-def test_same_bytes_whatever_the_hash_seed_and_workers_and_no_allennlp():
+def test_same_bytes_whatever_the_hash_seed_and_workers_and_no_allennlp(tmp_path, capsys):
+    path = tmp_path / "two_batches.jsonl"
+    path.write_text("".join(Path(TRAIN).read_text().splitlines(keepends=True)[:270]))
     script = (
         "import sys; from adventure_allennlp.commands import main\n"
-        "for mode in ('sound', 'paper'): assert main([*sys.argv[1:], '--mode', mode]) == 0\n"
-        "assert 'allennlp' not in sys.modules"
+        "assert main(sys.argv[1:]) == 0 and 'allennlp' not in sys.modules"
     )
-    first, second = (
-        subprocess.run(
-            [sys.executable, "-c", script, "augment", TRAIN, "--workers", number],
-            env=os.environ | {"PYTHONHASHSEED": number},
-            capture_output=True,
-            check=True,
-        ).stdout
-        for number in "12"
-    )
-    assert first == second
-    assert first.count(b"\n") == 2 * Path(TRAIN).read_bytes().count(b"\n")
+    command = [sys.executable, "-c", script, "augment", str(path), "--workers", "2"]
+    environment = os.environ | {"PYTHONHASHSEED": "1"}
+    apart = subprocess.run(command, env=environment, capture_output=True, text=True, check=True)
+    assert main(["augment", str(path)]) == 0
+    assert capsys.readouterr().out == apart.stdout
+    assert apart.stdout.count("\n") == 270
 
 
 def test_another_seed_gives_other_pairs(sentences, capsys):
@@ -118,8 +116,7 @@ def test_an_accent_matches_however_it_was_saved(tmp_path, capsys, in_text, in_le
 
 
 OWN_RULES = """
-from adventure_allennlp.generation.edits import Edit
-from adventure_allennlp.generation.polarity import project
+from adventure_allennlp.generation.edits import substitute
 from adventure_allennlp.generation.rules import Rule
 from adventure_allennlp.knowledge.relation import Relation
 
@@ -129,8 +126,8 @@ class Shade(Rule):
 
     def edits(self, sentence):
         for word in sentence.words:
-            if word.lower == "red" and (relation := project(Relation.ENTAILING, sentence, word)):
-                yield Edit(word.start, word.end, "scarlet", relation)
+            if word.lower == "red":
+                yield from substitute(sentence, word, "scarlet", Relation.ENTAILING)
 """
 
 

@@ -8,7 +8,7 @@ from adventure_allennlp.commands import main
 ROWS = [
     ("No dog barked.", "No poodle barked.", "entailment"),
     ("Ed failed to sell the car.", "Ed sold the car.", "entailment"),
-    ("The sky is blue.", "Prices rose.", "neutral"),
+    ("The sky is blue.", "Prices rose.", "contradiction"),
     ("Ed <b>sang</b>.", "Ed <b>sang</b>.", "-"),
 ]
 
@@ -40,12 +40,11 @@ def test_it_does_not_write_over_its_input(pair_file, capsys):
     assert "also an input" in capsys.readouterr().err
 
 
-def test_two_class_data(pair_file, capsys):
-    path = pair_file([ROWS[0], (*ROWS[1][:2], "neutral")])
-    main(["explain", path])
-    assert "--two-class" in capsys.readouterr().err
-    main(["explain", path, "--two-class"])
-    assert "2 of the 2" in capsys.readouterr().err
+def test_two_classes_are_told_from_the_data_or_by_the_option():
+    rows = [ROWS[0], (*ROWS[1][:2], "neutral")]
+    assert explain(rows).agreed == 2
+    rows.append(("Ed sang.", "Ed did not sing.", "contradiction"))
+    assert (explain(rows).agreed, explain(rows, two_class=True).agreed) == (2, 3)
 
 
 def test_a_lexicon_and_a_rule_of_the_users(tmp_path, monkeypatch):

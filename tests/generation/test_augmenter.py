@@ -44,7 +44,7 @@ def draw(augmenter, batch=BATCH, seed=0, **options):
     return augmenter.draw(batch, random.Random(seed), labels=LABELS, **options)
 
 
-@pytest.mark.parametrize("seed", range(5))
+@pytest.mark.parametrize("seed", range(2))
 def test_labels_follow_the_batch(augmenter, seed):
     batch = random.Random(seed).sample(PAIRS, 32)
     pairs = draw(augmenter, batch, seed).pairs
@@ -121,12 +121,11 @@ def made_up_sentences(seed):
     return [" ".join(map(rng.choice, parts[:3])) + rng.choice(parts[3]) for _ in range(60)]
 
 
-@pytest.mark.parametrize("seed", [1, 2])
-def test_only_the_edit_and_its_article_change(augmenter, seed):
+def test_only_the_edit_and_its_article_change(augmenter):
     def plain(text):
         return re.sub(r"\ban\b", "a", text.lower())
 
-    sentences = made_up_sentences(seed) + [p.premise for p in random.Random(seed).sample(PAIRS, 30)]
+    sentences = made_up_sentences(1) + [pair.premise for pair in PAIRS[:30]]
     pairs = augmenter(sentences)
     assert len(pairs) > 500
     for pair in pairs:

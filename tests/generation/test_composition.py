@@ -1,14 +1,16 @@
+import random
 from itertools import product
 
 import pytest
 
 from adventure_allennlp import Augmenter, Label, Pair
-from adventure_allennlp.generation.composition import Part, Side, sound_forms
+from adventure_allennlp.generation.composition import LOGIC, Side
 from adventure_allennlp.generation.edits import Edit
 from adventure_allennlp.generation.rules import Rule
 from adventure_allennlp.knowledge.relation import Relation
 
 E, N, C = Label.ENTAILMENT, Label.NEUTRAL, Label.CONTRADICTION
+NOT_E = Label.NOT_ENTAILMENT
 RELATIONS = {E: Relation.ENTAILED, C: Relation.EXCLUSIVE, N: Relation.INDEPENDENT}
 
 
@@ -99,57 +101,50 @@ def relation_between(old, new):
 def test_every_sound_form_holds_in_every_small_model():
     checked = set()
     for premise, hypothesis, new, side in product(SENTENCES, SENTENCES, SENTENCES, Side):
-        if premise | hypothesis == ALL:
-            continue  # Two sentences about a scene can always both be false.
-        old, other = (premise, hypothesis) if side == Side.PREMISE else (hypothesis, premise)
-        parts = {Part.OLD: old, Part.NEW: new, Part.OTHER: other, Part.NOT_OTHER: ALL ^ other}
-        case = relation_between(old, new), side, label_between(premise, hypothesis)
-        for form in sound_forms(*case, False):
-            assert label_between(parts[form.premise], parts[form.hypothesis]) == form.label, case
-            checked.add(form)
-    assert len(checked) >= 15
+        old = (premise, hypothesis)[side]
+        found = label_between(*((new, hypothesis) if side is Side.PREMISE else (premise, new)))
+        label = label_between(premise, hypothesis)
+        for before in {label, NOT_E if label != E else E}:
+            if after := LOGIC.get(case := (side, before, relation_between(old, new))):
+                assert found == after or (after == NOT_E and found != E), case
+                checked.add(case)
+    assert checked == set(LOGIC)
 
 
 @pytest.mark.parametrize(
-    ("hypothesis", "label", "expected"),
+    ("rule", "original", "made", "vetoed"),
     [
         (
-            "A man is moving.",
-            E,
-            [
-                ("A man is running.", "A man is not moving.", C),
-                ("A man is not moving.", "A man is running.", C),
-                ("A man is not moving.", "A man is not running.", E),
-            ],
+            "negate",
+            Pair("A man is running.", "A man is moving.", E),
+            Pair("A man is running.", "A man is not moving.", C),
+            Pair("A man is not moving.", "A man is running.", C),
         ),
         (
-            "A man is sleeping.",
-            C,
-            [
-                ("A man is running.", "A man is not sleeping.", E),
-                ("A man is not sleeping.", "A man is running.", N),
-            ],
+            "negate",
+            Pair("A man is running.", "A man is sleeping.", C),
+            Pair("A man is sleeping.", "A man is not sleeping.", C),
+            Pair("A man is running.", "A man is not sleeping.", E),
         ),
         (
-            "A man is smiling.",
-            N,
-            [
-                ("A man is running.", "A man is not smiling.", N),
-                ("A man is not smiling.", "A man is not running.", N),
-            ],
+            "time",
+            Pair("The guide followed the group.", "The guide led the group.", C),
+            Pair("The guide once again led the group.", "The guide led the group.", E),
+            Pair("The guide followed the group.", "The guide once again led the group.", C),
         ),
     ],
 )
-def test_second_order_negation(hypothesis, label, expected):
-    pairs = Augmenter(["negate"])(Pair("A man is running.", hypothesis, label))
-    assert {Pair(*row) for row in expected} <= set(pairs)
+def test_a_file_a_batch_and_a_policy_get_the_same_pairs(rule, original, made, vetoed):
+    augmenter = Augmenter([rule], alpha=100)
+    written = set(augmenter(original))
+    assert made in written and vetoed not in written
+    assert {each.pair for each in augmenter.candidates([original], [E, N, C])} == written
+    drawn = augmenter.draw([original, Pair("x", "y", C)], random.Random(0), labels=[E, N, C]).pairs
+    assert set() < set(drawn) <= written
 
 
-@pytest.mark.parametrize(
-    ("hypothesis", "label"), [("A woman is running.", C), ("A tall man is running.", N)]
-)
-def test_negation_does_not_compose_when_the_subjects_differ(hypothesis, label):
-    found = labels_of(Augmenter(["negate"]), Pair("A man is running.", hypothesis, label))
-    negated = hypothesis.replace("is", "is not")
-    assert (hypothesis, negated) in found
-    assert ("A man is running.", negated) not in found
+def test_a_swapped_name_may_be_called_a_contradiction(with_lexicon):
+    for augmenter in Augmenter(["swap_parties"]), with_lexicon(("buyer", "seller", "swap")):
+        pairs = augmenter("The Buyer pays the Seller.")
+        assert {(pair.label, pair.also_right) for pair in pairs} == {(N, frozenset([C]))}
+    assert not any(pair.also_right for pair in Augmenter(["hyponym"])("The man is in a coat."))

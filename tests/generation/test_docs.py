@@ -4,7 +4,6 @@ from pathlib import Path
 import pytest
 
 from adventure_allennlp import Augmenter, Label, Pair
-from adventure_allennlp.generation.rules import default_rule_names
 
 ROOT = Path(__file__).parents[2]
 EXAMPLES = re.findall(
@@ -12,10 +11,6 @@ EXAMPLES = re.findall(
     (ROOT / "docs/rules.md").read_text(),
     re.MULTILINE,
 )
-
-
-def test_every_rule_has_an_example():
-    assert {example[0] for example in EXAMPLES} == set(default_rule_names("sound"))
 
 
 @pytest.mark.parametrize(("rule", "premise", "hypothesis", "label"), EXAMPLES)

@@ -5,7 +5,6 @@ import re
 import pytest
 
 from adventure_allennlp import Augmenter, Label, Pair
-from adventure_allennlp.generation.composition import speaks_of
 from adventure_allennlp.knowledge import everyday, senses
 from adventure_allennlp.language.grammar import inflect
 
@@ -183,8 +182,3 @@ def test_an_unrelated_denial_keeps_agreement_and_the_full_stop(sentence, pattern
 )
 def test_an_unrelated_denial_strands_nothing(sentence):
     assert new_texts("negate_unrelated", sentence) == []
-
-
-def test_a_subject_is_matched_in_order():
-    assert speaks_of("A tall, old man is singing.", "A tall man ")
-    assert not speaks_of("A man with a tall dog is singing.", "A tall man ")

@@ -3,7 +3,7 @@ import spacy
 from spacy.tokens import Doc
 
 from adventure_allennlp import Augmenter, Label, Pair
-from adventure_allennlp.generation.polarity import project
+from adventure_allennlp.generation.edits import substitute
 from adventure_allennlp.knowledge.relation import Relation
 from adventure_allennlp.language.sentence import Sentence
 
@@ -80,8 +80,9 @@ def test_polarity_of_a_hand_built_parse():
         deps=["nsubj", "aux", "neg", "ROOT", "dobj", "prep", "det", "pobj"],
     )
     sentence = Sentence(doc.text, doc)
-    marks = [project(Relation.ENTAILED, sentence, sentence.words[i]) for i in (0, 3, 4, 7)]
-    assert marks == [Relation.ENTAILED, Relation.ENTAILING, Relation.ENTAILING, None]
+    words = [sentence.words[i] for i in (0, 3, 4, 7)]
+    marks = [[e.relation for e in substitute(sentence, w, "x", Relation.ENTAILED)] for w in words]
+    assert marks == [[Relation.ENTAILED], [Relation.ENTAILING], [Relation.ENTAILING], []]
 
 
 @pytest.mark.parametrize(

@@ -121,17 +121,6 @@ def test_oversampling_keeps_the_right_answers_that_were_least_sure():
         assert min(kept) >= max(losses.values())
 
 
-@pytest.mark.parametrize("every_form", [False, True])
-def test_every_form_adds_the_denial_of_a_contradiction(every_form):
-    original = Pair("The boy is sleeping.", "The boy is running.", Label.CONTRADICTION)
-    policy = ContextualPolicy(
-        ["negate"], torch.device("cpu"), even_labels=True, every_form=every_form
-    )
-    kept = policy.choose(Augmenter(["negate"]), [original], THREE, 60, random.Random(0), None).kept
-    denial = Pair(original.premise, "The boy is not running.", Label.ENTAILMENT)
-    assert (denial in [each.pair for each in kept]) == every_form
-
-
 @pytest.mark.parametrize(("said", "kept"), [(Label.ENTAILMENT, 1), (Label.CONTRADICTION, 0)])
 def test_a_model_is_not_trained_out_of_an_answer_that_readers_give(said, kept):
     policy = ContextualPolicy(["swap_parties"], torch.device("cpu"), oversample=2)

@@ -23,13 +23,6 @@ def defined_in(package: str) -> list[Rule | type[Rule]]:
     return list(dict.fromkeys([*rules, *classes]))
 
 
-def rules_in(packages):  # Goes when report has moved to choose_rules.
-    import sys
-
-    sys.path.append(".")
-    return [r if isinstance(r, Rule) else r() for each in packages for r in defined_in(each)]
-
-
 def _is_rule_class(value: object, modules: set[str]) -> bool:
     if not (inspect.isclass(value) and issubclass(value, Rule) and value.__module__ in modules):
         return False

@@ -30,6 +30,11 @@ class Rule(ABC):
         """The name under which this rule takes its turn when pairs are drawn."""
         return self.name
 
+    @property
+    def swaps_names(self) -> bool:
+        """Whether its unrelated sentences differ in who does the deed, as a lexicon's do."""
+        return self.family == "names" or self.name == "lexicon"
+
     @abstractmethod
     def edits(self, sentence: Sentence) -> Iterable[Edit]:
         """Every edit that the rule would make, in a fixed order. None, when unsure."""

@@ -1,0 +1,49 @@
+"""The options of `adventure attack`."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from adventure_allennlp.errors import InputError
+from adventure_allennlp.files import StrPath
+from adventure_allennlp.pairs.labels import LabelNames
+
+if TYPE_CHECKING:
+    from adventure_allennlp.generation.rules import Rule
+
+DEFAULT_BUDGET = 50
+POLICIES = ("uniform", "learned")
+# An input that the model barely gets right is often one that people would not agree on, so no
+# pair inherits its label.
+FIRM_PROBABILITY = 0.7
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    """docs/attack.md says what each does. `labels` is --model-labels."""
+
+    sentences: bool = False
+    budget: int = DEFAULT_BUDGET
+    policy: str = "uniform"
+    rules: "Iterable[str | Rule] | str | None" = None
+    lexicon: StrPath | Sequence[StrPath] = ()
+    include_package: Sequence[str] = ()
+    seed: int = 13
+    two_class: bool = False
+    timeout: float | None = None
+    labels: LabelNames | str | None = None
+    device: str = "cpu"
+    backend: str = "torch"
+    columns: Mapping[str, str] | None = None
+    label_names: LabelNames | None = None
+    encoding: str = "utf-8"
+    progress: bool = False
+
+    def __post_init__(self) -> None:
+        budget, timeout = self.budget, self.timeout
+        if not isinstance(budget, int) or budget < 1:
+            raise InputError(f"The budget is {budget!r}. Give the queries an input, such as 50.")
+        if timeout is not None and not 0 < timeout < 1e9:
+            raise InputError(f"The timeout is {timeout!r}. Give a number of seconds above zero.")
+        if self.policy not in POLICIES:
+            raise InputError(f"{self.policy!r} is not a policy. Use {' or '.join(POLICIES)}.")
