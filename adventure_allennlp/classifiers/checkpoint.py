@@ -1,14 +1,14 @@
 """A Hugging Face model's files, on the Hub or in a folder. Its own code is never run."""
 
-import os
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
 from threading import Lock
 from typing import Any
 
+from adventure_allennlp.classifiers.classifier import first_sentence
 from adventure_allennlp.classifiers.labels import own_labels
 from adventure_allennlp.classifiers.naming import Kind, folder_of, kind_of
 from adventure_allennlp.errors import InputError
@@ -17,52 +17,74 @@ from adventure_allennlp.pairs import Pair
 _ADVICE = "Give a model that was fine-tuned for NLI, such as cross-encoder/nli-deberta-v3-xsmall."
 _USUAL_WINDOW = 512
 _MOST_ADDED_TOKENS = 8
-# These count positions from just after the padding token's id, as RoBERTa does.
-_LATE_POSITIONS = re.compile("roberta|camembert|data2vec|ibert|longformer|luke|mpnet|xmod")
+# These use no token types, and count positions from just after the padding token's id.
+_LIKE_ROBERTA = re.compile("roberta|camembert|data2vec|ibert|longformer|luke|mpnet|xmod")
+_WEIGHTS = ("model.safetensors", "pytorch_model.bin")
 
 
 class Checkpoint:
     """The config and tokenizer of `NAME`, `NAME@REVISION`, a folder or an ONNX file in one."""
 
     def __init__(self, name: str) -> None:
+        from transformers import AutoConfig
+
         self.name = name
         self.revision: str | None = None
-        self.onnx_file: Path | None = None
-        self.is_onnx_only = False
-        # A tokenizer's settings change with each call, so threads must take turns.
-        self._tokenizing = Lock()
+        path = Path(name).expanduser()
+        self._named_file = path if path.is_file() else None
         if kind_of(name) is Kind.HUB:
             self.source, _, revision = name.partition("@")
             self.revision = self._commit(revision or None)
         else:
-            self._find_files(Path(os.path.expanduser(name)))
-
-        from transformers import AutoConfig, AutoTokenizer
-
+            self.source = str(folder_of(path) if self._named_file else path)
+        # A tokenizer's settings change with each call, so threads must take turns.
+        self._tokenizing = Lock()
+        self._options = {"revision": self.revision or "main", "trust_remote_code": False}
         with self._loading():
             self.config = AutoConfig.from_pretrained(self.source, **self._options)
             # A config can name a repository of attention kernels, which is code too.
             self.config._attn_implementation = None
             self._require_classifier()
-            # A "</s>" in a sentence is text.
-            self.tokenizer = AutoTokenizer.from_pretrained(
-                self.source, split_special_tokens=True, **self._options
-            )
+            self.tokenizer = self._load_tokenizer()
         if len(self.tokenizer) <= len(self.tokenizer.all_special_ids):
             raise InputError(f"The model {name} has no tokenizer. Save it to the same folder.")
+        keep_special_tokens_as_text(self.tokenizer)
 
     @property
     def class_names(self) -> list[str]:
         return [name for _, name in sorted(self.config.id2label.items())]
 
+    @property
+    def is_sigmoid(self) -> bool:
+        """Whether each logit is a probability's own, and not a share of a softmax."""
+        is_multi_label = self.config.problem_type == "multi_label_classification"
+        return is_multi_label or len(self.class_names) == 1
+
     @cached_property
     def window(self) -> int:
         """How many tokens the model reads. Many tokenizers state no limit, as a huge number."""
         positions = getattr(self.config, "max_position_embeddings", None) or 0
-        if _LATE_POSITIONS.search(self.config.model_type):
+        if _LIKE_ROBERTA.search(self.config.model_type):
             positions -= (self.config.pad_token_id or 0) + 1
         limits = [n for n in (positions, self.tokenizer.model_max_length) if 0 < n < 10**9]
         return int(min(limits, default=_USUAL_WINDOW))
+
+    @cached_property
+    def is_onnx_only(self) -> bool:
+        """On the Hub, this fetches the weights."""
+        weights = (self._file(name + ending) for name in _WEIGHTS for ending in ("", ".index.json"))
+        return bool(self._named_file or (not any(weights) and self.onnx_file))
+
+    @cached_property
+    def onnx_file(self) -> Path | None:
+        if self._named_file:
+            return self._named_file
+        for name in ("model.onnx", "onnx/model.onnx"):
+            if file := self._file(name):
+                self._file(f"{name}_data")  # The weights of a model of over 2 GB.
+                return file
+        others = [*Path(self.source).glob("*.onnx"), *Path(self.source).glob("onnx/*.onnx")]
+        return others[0] if len(others) == 1 else None
 
     def fits(self, pair: Pair) -> bool:
         """Whether the model reads all of the pair."""
@@ -75,21 +97,23 @@ class Checkpoint:
     def encode(self, pairs: Sequence[Pair], cut: bool = True) -> dict[str, list[list[int]]]:
         """The model's inputs, unpadded."""
         texts = [pair.premise for pair in pairs], [pair.hypothesis for pair in pairs]
-        limit = {"truncation": True, "max_length": self.window} if cut else {"verbose": False}
+        options = {"truncation": True, "max_length": self.window} if cut else {"verbose": False}
+        # Under transformers 5, the tokenizers of ALBERT and XLNet leave these out unless asked.
+        kind, types = self.config.model_type, getattr(self.config, "type_vocab_size", 0)
+        if kind == "xlnet" or (types > 1 and not _LIKE_ROBERTA.search(kind)):
+            options["return_token_type_ids"] = True
         with self._tokenizing:
-            return dict(self.tokenizer(*texts, **limit))
+            return dict(self.tokenizer(*texts, **options))
 
     def load_model(self, **options: Any) -> Any:
-        """The torch model, with its classification head."""
+        """The torch model with its head, in float32, whatever precision it is stored in."""
+        import torch
         from transformers import AutoModelForSequenceClassification
 
+        options |= self._options | {"config": self.config, "dtype": torch.float32}
         with self._loading():
             model, found = AutoModelForSequenceClassification.from_pretrained(
-                self.source,
-                config=self.config,
-                output_loading_info=True,
-                **self._options,
-                **options,
+                self.source, output_loading_info=True, **options
             )
         if missing := sorted(found["missing_keys"]):
             raise InputError(
@@ -99,36 +123,30 @@ class Checkpoint:
         if getattr(model.config, "pad_token_id", None) is None:
             # GPT-2 refuses a batch without one. No token has this id, and we then pad nothing.
             model.config.pad_token_id = -1
-        return model.float().eval()
+        return model.eval()
 
-    @property
-    def _options(self) -> dict[str, Any]:
-        return {"revision": self.revision or "main", "trust_remote_code": False}
+    def _load_tokenizer(self) -> Any:
+        from tokenizers import Tokenizer, models
+        from transformers import AutoTokenizer, __version__
 
-    def _find_files(self, path: Path) -> None:
-        folder = path if path.is_dir() else folder_of(path)
-        if not (folder / "config.json").exists():
-            raise InputError(
-                f"{folder} has no config.json. Save the model's config and tokenizer there."
-            )
-        self.source = str(folder)
-        has_weights = any(folder.glob("*.safetensors")) or any(folder.glob("pytorch_model*.bin"))
-        self.is_onnx_only = path.is_file() or not has_weights
-        if path.is_file():
-            self.onnx_file = path
-        elif (folder / "model.onnx").exists():
-            self.onnx_file = folder / "model.onnx"
-        elif not has_weights:
-            files = [*folder.glob("onnx/model.onnx")] or [
-                *folder.glob("*.onnx"),
-                *folder.glob("onnx/*.onnx"),
-            ]
-            if len(files) != 1:
-                raise InputError(
-                    f"The model {self.name} cannot be loaded: it has no model.safetensors, "
-                    "pytorch_model.bin or model.onnx. Save one there, or name an ONNX file itself."
-                )
-            self.onnx_file = files[0]
+        tokenizer = AutoTokenizer.from_pretrained(self.source, **self._options)
+        backend: Any = getattr(tokenizer, "backend_tokenizer", None)
+        # transformers 5 builds a SentencePiece tokenizer anew, and it splits some text differently.
+        is_rebuilt = backend and isinstance(backend.model, models.Unigram) and __version__ >= "5"
+        if is_rebuilt and (file := self._file("tokenizer.json")):
+            saved = Tokenizer.from_file(str(file))
+            for part in ("normalizer", "pre_tokenizer", "model"):
+                setattr(backend, part, getattr(saved, part))
+        return tokenizer
+
+    def _file(self, name: str) -> Path | None:
+        from huggingface_hub import errors, hf_hub_download
+
+        if not self.revision:
+            return file if (file := Path(self.source, name)).exists() else None
+        with self._loading(), suppress(errors.EntryNotFoundError):
+            return Path(hf_hub_download(self.source, name, revision=self.revision))
+        return None
 
     def _commit(self, revision: str | None) -> str:
         """Every file then comes from one commit, even if the branch moves meanwhile."""
@@ -139,7 +157,7 @@ class Checkpoint:
         except Exception as error:
             raise InputError(
                 f"{self.name}: no such file or folder, and it cannot be downloaded from Hugging "
-                f"Face ({_first_sentence(error)}). Check the name, any @REVISION, "
+                f"Face ({first_sentence(error)}). Check the name, any @REVISION, "
                 "your connection and, for a private model, HF_TOKEN."
             ) from None
 
@@ -147,14 +165,10 @@ class Checkpoint:
         """Spares the download of weights that could be of no use."""
         kinds = self.config.architectures or []
         has_head = not kinds or any("SequenceClassification" in kind for kind in kinds)
-        if not has_head and not own_labels(self.class_names):
-            raise InputError(
-                f"The model {self.name} is a {kinds[0]}, not an NLI classifier. {_ADVICE}"
-            )
-        if len(self.class_names) < 2:
-            raise InputError(
-                f"The model {self.name} gives one score, so it is not an NLI classifier. {_ADVICE}"
-            )
+        is_regression = self.config.problem_type == "regression"
+        if is_regression or not (has_head or own_labels(self.class_names)):
+            kind = "regression model" if is_regression else kinds[0]
+            raise InputError(f"The model {self.name} is a {kind}, not an NLI classifier. {_ADVICE}")
 
     @contextmanager
     def _loading(self) -> Iterator[None]:
@@ -174,14 +188,22 @@ class Checkpoint:
                     "here. If you trust it, load it in a function, and give module:function."
                 ) from None
             raise InputError(
-                f"The model {self.name} cannot be loaded: {_first_sentence(error)}. Check that "
-                "its config, tokenizer and weights are all there, and whole."
+                f"The model {self.name} cannot be loaded: {first_sentence(error)}. Check that "
+                "its config.json, tokenizer and weights are all there, and whole."
             ) from error
         finally:
             logging.set_verbosity(verbosity)
 
 
-def _first_sentence(error: Exception) -> str:
-    return (
-        str(error).strip().partition("\n")[0].partition(". ")[0].rstrip(".") or type(error).__name__
-    )
+def keep_special_tokens_as_text(tokenizer: Any) -> None:
+    """Change a Hugging Face tokenizer, so that a "[SEP]" or "</s>" in a sentence is only text."""
+    from tokenizers import Regex, pre_tokenizers
+
+    tokenizer.split_special_tokens = True
+    special = [t.content for t in tokenizer.added_tokens_decoder.values() if t.special]
+    if tokenizer.is_fast and special:
+        # A SentencePiece vocabulary has them among its pieces too, which cannot match once split.
+        starts = "|".join(f"{re.escape(token[0])}(?={re.escape(token[1:])})" for token in special)
+        backend = tokenizer.backend_tokenizer
+        steps = [backend.pre_tokenizer, pre_tokenizers.Split(Regex(starts), "isolated")]
+        backend.pre_tokenizer = pre_tokenizers.Sequence([s for s in steps if s is not None])

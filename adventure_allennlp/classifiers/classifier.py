@@ -52,6 +52,12 @@ def place_of(pair: Pair) -> str:
     return f"line {pair.line}" if pair.line else reprlib.repr((pair.premise, pair.hypothesis))
 
 
+def first_sentence(error: Exception) -> str:
+    """Of a library's message, for ours."""
+    first = str(error).strip().partition("\n")[0].partition(". ")[0]
+    return first.rstrip(".") or type(error).__name__
+
+
 def _checked(pair: object) -> Pair:
     if isinstance(pair, tuple | list) and len(pair) == 2:
         pair = Pair(*pair)

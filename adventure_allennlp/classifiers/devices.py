@@ -3,6 +3,7 @@
 from functools import partial
 from typing import Any
 
+from adventure_allennlp.classifiers.classifier import first_sentence
 from adventure_allennlp.errors import InputError
 
 
@@ -13,7 +14,7 @@ def torch_device(name: str) -> Any:
     try:
         torch.zeros(1, device=name).item()
     except (AssertionError, ImportError, RuntimeError) as error:
-        reason = str(error).partition("\n")[0].partition(". ")[0]
+        reason = first_sentence(error)
         raise InputError(f"The device {name} cannot be used: {reason}. Try cpu.") from None
     return torch.device(name)
 

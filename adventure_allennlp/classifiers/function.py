@@ -1,20 +1,15 @@
 """A user's function as a classifier."""
 
-import os
 import reprlib
-import sys
-import traceback
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from importlib import import_module
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from adventure_allennlp.classifiers.classifier import Classifier, place_of
 from adventure_allennlp.classifiers.labels import find_labels, own_labels, plain_pairs
+from adventure_allennlp.classifiers.users_code import failures_named
 from adventure_allennlp.errors import InputError
-from adventure_allennlp.files import missing_file
 from adventure_allennlp.pairs import Label, Pair
 from adventure_allennlp.pairs.labels import LabelNames
 
@@ -70,12 +65,8 @@ class FunctionClassifier(Classifier):
         return np.array([self._row(*each) for each in zip(answers, pairs, strict=True)])
 
     def _call(self, pairs: Sequence[Pair]) -> Sequence[object]:
-        try:
+        with failures_named(f"The function {self.name}"):
             answers = _plain(self._function([(pair.premise, pair.hypothesis) for pair in pairs]))
-        except InputError:
-            raise
-        except Exception as error:
-            raise InputError(f"The function {self.name} failed: {_described(error)}") from error
         if not isinstance(answers, list | tuple):
             raise self._wrong(f"returned {reprlib.repr(answers)}")
         if len(answers) != len(pairs):
@@ -104,33 +95,6 @@ class FunctionClassifier(Classifier):
         return InputError(f"The function {self.name} {what}. {_SHAPE}")
 
 
-def import_function(name: str) -> Function:
-    """The function that `module:function` or `path/file.py:function` names."""
-    module, _, attribute = os.path.expanduser(name).rpartition(":")
-    folder = Path.cwd()
-    if module.endswith(".py"):
-        if not Path(module).exists():
-            raise missing_file(module)
-        folder, module = Path(module).absolute().parent, Path(module).stem
-    # A console script, unlike `python -m`, does not look in the current folder.
-    if str(folder) not in sys.path:
-        sys.path.insert(0, str(folder))
-    try:
-        imported = import_module(module)
-    except Exception as error:
-        if isinstance(error, ModuleNotFoundError) and f"{module}.".startswith(f"{error.name}."):
-            raise InputError(
-                f"{name}: there is no module {module} in {folder} or among the installed packages."
-            ) from None
-        raise InputError(f"{name}: importing {module} failed: {_described(error)}") from error
-    function: Any = imported
-    for part in attribute.split("."):
-        function = getattr(function, part, None)
-    if not callable(function):
-        raise InputError(f"{name}: {imported.__file__ or module} has no function {attribute}.")
-    return function
-
-
 def _are_numbered(classes: list[object]) -> bool:
     """A function may put the likeliest class first, but LABEL_0 is still the first class."""
     return all(str(name)[-1:].isdecimal() for name in classes)
@@ -141,10 +105,3 @@ def _plain(value: Any) -> Any:
     if isinstance(value, Iterator):
         return list(value)
     return value.tolist() if hasattr(value, "tolist") else value
-
-
-def _described(error: Exception) -> str:
-    frame = traceback.extract_tb(error.__traceback__)[-1]
-    inside = frame.filename != __file__ and not frame.filename.startswith("<frozen")
-    place = f" ({frame.filename}, line {frame.lineno})" if inside else ""
-    return f"{type(error).__name__}: {error}{place}"

@@ -18,8 +18,8 @@ logger = logging.getLogger(__name__)
 Order = tuple[Label, ...]
 Scorer = Callable[[list[Pair]], np.ndarray]
 
-TWO_CLASSES = (Label.ENTAILMENT, Label.NOT_ENTAILMENT)
-_USUAL = {2: TWO_CLASSES, 3: (Label.ENTAILMENT, Label.NEUTRAL, Label.CONTRADICTION)}
+NO_AND_YES = [Label.NOT_ENTAILMENT, Label.ENTAILMENT]
+_USUAL = {2: NO_AND_YES, 3: [Label.ENTAILMENT, Label.NEUTRAL, Label.CONTRADICTION]}
 _CLEAR_ON_PLAIN_PAIRS = 0.8
 # Another order is "far better" when it is this good, this much better, and not so by chance.
 _GOOD, _FAR_HIGHER, _STANDARD_ERRORS = 0.6, 0.25, 3
@@ -52,9 +52,20 @@ def find_labels(
             f"{problem}, and was given the labels {','.join(given)}. Give --model-labels a "
             f"different label for each of the {len(names)}, one of them entailment."
         )
+    if own != labels and (order := plain_order(labels, score)) and order != labels:
+        raise InputError(
+            f"The model {model} was given the labels {','.join(labels)}, but its answers to plain "
+            f"pairs point to --model-labels {','.join(order)}. Give that instead."
+        )
     if own and own != labels:
         logger.warning("%s. They are read as %s, as you asked.", problem, ",".join(labels))
     return labels
+
+
+def plain_order(labels: Sequence[Label], score: Scorer) -> list[Label] | None:
+    """The order of `labels` in which the model answers plain pairs rightly, if there is one."""
+    best, accuracy = max(_plain_scores(labels, score).items(), key=lambda each: each[1])
+    return list(best) if accuracy >= _CLEAR_ON_PLAIN_PAIRS else None
 
 
 def plain_pairs() -> list[Pair]:
@@ -77,17 +88,12 @@ def require_label_order(
     if not (found := _far_better_order(model.labels, pairs, np.asarray(probabilities))):
         return None
     order, finding = found[0], f"The model {name}".strip() + f" {found[1]}"
-    try:
-        on_plain = _right_by_order(model.labels, plain_pairs(), model.probabilities(plain_pairs()))
-        is_proved = on_plain[tuple(model.labels)].sum() > on_plain[order].sum()
-    except InputError:  # A function may know only the user's own pairs.
-        is_proved = False
-    if not is_proved:
+    if not _proves_its_order(model, order):
         raise InputError(
             f"{finding}. Give --model-labels {','.join(order)}, or correct the data's labels "
             "(--label-names, if they are numbers)."
         )
-    finding += ", though it answers plain pairs rightly as it is"
+    finding += ", though its own order is sound"
     if renamed:
         raise InputError(
             f"{finding}. Correct --label-names or, if it is right, spell the labels in the file."
@@ -96,18 +102,28 @@ def require_label_order(
     return list(order)
 
 
+def _proves_its_order(model: Classifier, rival: Order) -> bool:
+    if getattr(model, "learned_its_labels", False):
+        return True
+    right = _plain_scores(model.labels, model.probabilities)
+    return right[tuple(model.labels)] > right[rival]
+
+
+def _plain_scores(labels: Sequence[Label], score: Scorer) -> dict[Order, float]:
+    """The accuracy on plain pairs of each order."""
+    pairs = plain_pairs()
+    try:
+        return {o: r.mean() for o, r in _right_by_order(labels, pairs, score(pairs)).items()}
+    except InputError:  # A function may know only the user's own pairs.
+        return dict.fromkeys(permutations(labels), 0)
+
+
 def _advice(classes: int, score: Scorer) -> str:
     """How to name unknown classes, with the order that the answers to plain pairs point to."""
     if classes not in _USUAL:
         return "Give an NLI classifier, which has two or three."
-    pairs = plain_pairs()
-    right = _right_by_order(_USUAL[classes], pairs, score(pairs))
-    best = max(right, key=lambda order: right[order].sum())
-    if right[best].mean() >= _CLEAR_ON_PLAIN_PAIRS:
-        return (
-            f"Name them in order. Its answers to {len(pairs)} plain pairs point to "
-            f"--model-labels {','.join(best)} ({right[best].sum()} right)."
-        )
+    if order := plain_order(_USUAL[classes], score):
+        return f"Its answers to plain pairs point to --model-labels {','.join(order)}. Give that."
     return (
         "It does not answer plain pairs as an NLI classifier would. If it is one, name its "
         f"classes in order, as in --model-labels {','.join(_USUAL[classes])}."

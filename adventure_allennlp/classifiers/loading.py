@@ -7,11 +7,12 @@ from typing import Any
 from adventure_allennlp.classifiers.checkpoint import Checkpoint
 from adventure_allennlp.classifiers.classifier import Classifier
 from adventure_allennlp.classifiers.devices import torch_device
-from adventure_allennlp.classifiers.function import FunctionClassifier, import_function
+from adventure_allennlp.classifiers.function import FunctionClassifier
 from adventure_allennlp.classifiers.labels import own_labels
 from adventure_allennlp.classifiers.naming import Kind, display_name, kind_of
 from adventure_allennlp.classifiers.onnx_network import onnx_network
 from adventure_allennlp.classifiers.transformer import TransformerClassifier, from_torch
+from adventure_allennlp.classifiers.users_code import NamedFunction
 from adventure_allennlp.errors import InputError
 from adventure_allennlp.pairs import Pair
 from adventure_allennlp.pairs.labels import LabelNames
@@ -39,17 +40,21 @@ def load_classifier(
         return _from_object(model, labels, keep_own_labels)
     name, kind = os.fspath(model), kind_of(model)
     if kind is Kind.ARCHIVE:
+        if labels and not keep_own_labels:
+            raise InputError(f"The archive {name} names its own classes. Leave out --model-labels.")
         from adventure_allennlp.predictors.nli import load_predictor
 
         return load_predictor(name, overrides=overrides, cuda_device=cuda_device_of(device))
     if overrides:
         raise InputError(f"--overrides changes an archive's config, and {name} is not an archive.")
     if kind is Kind.FUNCTION:
-        return FunctionClassifier(import_function(name), name, labels, keep_own_labels)
+        return FunctionClassifier(NamedFunction(name), name, labels, keep_own_labels)
 
     checkpoint = Checkpoint(name)
     if keep_own_labels and own_labels(checkpoint.class_names):
         labels = None
+    if backend == "torch" and kind is Kind.HUB:
+        torch_device(device)  # Before the weights are fetched.
     if backend == "onnx" or checkpoint.is_onnx_only:
         return TransformerClassifier(checkpoint, onnx_network(checkpoint, device), labels, device)
     return from_torch(checkpoint, checkpoint.load_model(), labels, device)

@@ -14,6 +14,7 @@ from typing import Any
 import numpy as np
 
 from adventure_allennlp.classifiers.checkpoint import Checkpoint
+from adventure_allennlp.classifiers.classifier import first_sentence
 from adventure_allennlp.classifiers.deberta import trim_deberta
 from adventure_allennlp.classifiers.labels import plain_pairs
 from adventure_allennlp.classifiers.naming import local_files
@@ -23,7 +24,7 @@ from adventure_allennlp.errors import InputError
 logger = logging.getLogger(__name__)
 
 # Raise this when the export changes, so that cached ones are made again.
-_EXPORT_VERSION = 1
+_EXPORT_VERSION = 2
 _TOLERANCE = 1e-3
 
 
@@ -75,7 +76,8 @@ class OnnxNetwork:
 
 def onnx_network(checkpoint: Checkpoint, device: str = "cpu") -> OnnxNetwork:
     """The checkpoint's own ONNX model, or else an export, which is made once and cached."""
-    if checkpoint.onnx_file:
+    # A repository's own export may be of older weights, so it serves only where there are none.
+    if (checkpoint.is_onnx_only or not checkpoint.revision) and checkpoint.onnx_file:
         return OnnxNetwork(checkpoint.onnx_file, device)
     from filelock import FileLock
     from huggingface_hub import cached_assets_path
@@ -106,7 +108,7 @@ def export_onnx(checkpoint: Checkpoint, folder: Path) -> None:
                 if not np.allclose(exported(batch), logits, _TOLERANCE, _TOLERANCE):
                     raise ValueError("its export answers differently")
         except Exception as error:
-            reason = str(error).strip().partition("\n")[0]
+            reason = first_sentence(error)
             raise InputError(
                 f"The model {checkpoint.name} cannot run on ONNX: {reason}. Use --backend torch."
             ) from error

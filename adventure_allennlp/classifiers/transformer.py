@@ -1,6 +1,6 @@
 """A Hugging Face sequence classifier, on whichever backend."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any
 
@@ -10,7 +10,7 @@ from adventure_allennlp.classifiers.checkpoint import Checkpoint
 from adventure_allennlp.classifiers.classifier import Classifier
 from adventure_allennlp.classifiers.deberta import trim_deberta
 from adventure_allennlp.classifiers.devices import torch_device, use_onednn
-from adventure_allennlp.classifiers.labels import find_labels
+from adventure_allennlp.classifiers.labels import NO_AND_YES, find_labels, own_labels, plain_order
 from adventure_allennlp.classifiers.naming import display_name
 from adventure_allennlp.errors import InputError
 from adventure_allennlp.pairs import Pair
@@ -39,7 +39,10 @@ class TransformerClassifier(Classifier):
         self.checkpoint = checkpoint
         self.network = network
         self._batch_tokens = _TOKENS_ON_A_CPU if device == "cpu" else _TOKENS_ON_A_GPU
-        self.labels = find_labels(checkpoint.name, checkpoint.class_names, labels, self._score)
+        names: Sequence[str] = checkpoint.class_names
+        if len(names) == 1:
+            names, labels = self._low_and_high(names[0], labels)
+        self.labels = find_labels(checkpoint.name, names, labels, self._score)
 
     def fits(self, pair: Pair) -> bool:
         return self.checkpoint.fits(pair)
@@ -54,8 +57,24 @@ class TransformerClassifier(Classifier):
                     f"but its config has {logits.shape[1]} classes. Export it with its head."
                 )
             logits[chosen] = scores
+        if self.checkpoint.is_sigmoid:
+            rows = np.exp(-np.logaddexp(0, -logits))
+            return np.hstack([1 - rows, rows]) if rows.shape[1] == 1 else rows
         odds = np.exp(logits - logits.max(1, keepdims=True))
         return odds / odds.sum(1, keepdims=True)
+
+    def _low_and_high(self, name: str, given: Any) -> tuple[Sequence[str], Any]:
+        """One logit makes two classes. Its name, or a single `given` label, is the high one's."""
+        given = given.split(",") if isinstance(given, str) else given
+        if given and len(given) == 1:
+            (high,) = given.values() if isinstance(given, Mapping) else given
+            low = next((low for low in NO_AND_YES if own_labels([low, high])), high)
+            return ["low", "high"], [low, high]
+        for low in NO_AND_YES:
+            if own_labels([low, name]):
+                return [low, name], given
+        is_usual = not given and plain_order(NO_AND_YES, self._score) == NO_AND_YES
+        return NO_AND_YES if is_usual else ["low", "high"], given
 
 
 def from_torch(

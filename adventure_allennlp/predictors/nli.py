@@ -38,6 +38,9 @@ class NliPredictor(Predictor, Classifier):
     Registered as `nli`. It is also the `Classifier` for an archive.
     """
 
+    # Its classes are named by its vocabulary, so they cannot be out of order.
+    learned_its_labels = True
+
     def __init__(self, model: Model, dataset_reader: DatasetReader, frozen: bool = True) -> None:
         if not (isinstance(model, PairClassifier) and isinstance(dataset_reader, NliReader)):
             raise InputError(

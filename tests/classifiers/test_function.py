@@ -1,3 +1,5 @@
+import json
+import subprocess
 import sys
 from pathlib import Path
 
@@ -80,6 +82,48 @@ def test_a_function_is_found_from_the_current_folder(tmp_path, monkeypatch):
             load_classifier(name).probabilities(PAIRS)
 
 
+def test_files_of_one_name_are_two_models_with_their_own_helpers(tmp_path):
+    for name, score in (("old", 0.25), ("new", 0.75)):
+        (tmp_path / name / "parts").mkdir(parents=True)
+        (tmp_path / name / "early.py").write_text(f"score = {score}")
+        (tmp_path / name / "parts/late.py").write_text(f"rest = {1 - score}")
+        (tmp_path / name / "model.py").write_text(
+            "import early\ndef f(pairs):\n from parts import late\n"
+            " return [{'entailment': early.score, 'neutral': late.rest}] * len(pairs)"
+        )
+    models = [load_classifier(f"{tmp_path}/{name}/model.py:f") for name in ("old", "new")]
+    assert [model.probabilities(PAIRS)[0, 0] for model in models * 2] == [0.25, 0.75] * 2
+
+
+@pytest.mark.parametrize(
+    "code", ["sys.exit()", "def f(pairs): sys.exit(0)", "def f(pairs): yield sys.exit(3)"]
+)
+def test_exiting_is_an_error(tmp_path, code):
+    (tmp_path / "model.py").write_text(f"import sys\n{code}")
+    with pytest.raises(InputError, match=r"called sys\.exit\(\) .*model\.py, line 2"):
+        load_classifier(f"{tmp_path}/model.py:f").probabilities(PAIRS)
+
+
+def test_the_command_keeps_a_functions_printing_apart_and_its_own_input_whole(tmp_path):
+    (tmp_path / "model.py").write_text(
+        "import os, sys\nprint('one')\ndef f(pairs):\n"
+        " print('two', file=sys.__stdout__); os.write(1, b'three')\n"
+        " for _ in pairs: print('four'); yield {'entailment': 1, 'neutral': 0}"
+    )
+    (tmp_path / "c.csv").write_text(table := "premise,hypothesis\na,b\n")
+
+    def predict(*options):
+        command = [sys.executable, "-m", "adventure_allennlp", "predict", "model:f", "-", *options]
+        with open(tmp_path / "c.csv") as file:
+            return subprocess.run(command, cwd=tmp_path, stdin=file, capture_output=True, text=True)
+
+    result = predict()
+    assert json.loads(result.stdout)["label"] == "entailment"
+    assert all(word in result.stderr for word in ("one", "two", "three", "four"))
+    assert "also an input" in predict("--output-file", "c.csv").stderr
+    assert (tmp_path / "c.csv").read_text() == table
+
+
 @pytest.mark.parametrize(
     ("column", "order"),
     [
@@ -91,14 +135,15 @@ def test_plain_pairs_suggest_the_order_of_unnamed_classes(column, order):
     gold = {(pair.premise, pair.hypothesis): pair.label for pair in plain_pairs()}
     rows = np.eye(len(set(column.values())))
     classifier = load_classifier(lambda pairs: [rows[column[gold[pair]]] for pair in pairs])
-    with pytest.raises(InputError, match=f"point to --model-labels {order} "):
+    with pytest.raises(InputError, match=f"point to --model-labels {order}\\."):
         classifier.probabilities(plain_pairs())
 
 
 def oracle(order):
-    """Right on the plain pairs, if its classes are read as E, N, C."""
+    """Calls its classes by this order. It is right on the plain pairs if that is E, N, C."""
     gold = {(pair.premise, pair.hypothesis): [E, N, C].index(pair.label) for pair in plain_pairs()}
-    return load_classifier(lambda pairs: np.eye(3)[[gold[pair] for pair in pairs]], labels=order)
+    rows = [dict(zip(order, row, strict=True)) for row in np.eye(3)]
+    return lambda pairs: [rows[gold[pair]] for pair in pairs]
 
 
 def labelled(labels, **fields):
@@ -119,17 +164,25 @@ GOLD, ROWS = [E, N, C] * 20, np.tile(np.eye(3), (20, 1))
     ],
 )
 def test_an_order_that_may_be_right_passes(order, pairs, rows, caplog):
-    assert require_label_order(oracle(order), pairs, rows) is None
+    assert require_label_order(load_classifier(oracle(order)), pairs, rows) is None
     assert not caplog.text
 
 
 def test_a_models_wrong_order_stops_with_the_right_one():
     with pytest.raises(InputError, match=r"33% right.*--model-labels entailment,neutral,contra"):
-        require_label_order(oracle([C, N, E]), labelled(GOLD), ROWS, "m")
+        require_label_order(load_classifier(oracle([C, N, E])), labelled(GOLD), ROWS, "m")
+
+
+def test_given_labels_replace_a_functions_own_unless_plain_pairs_refute_them():
+    misnamed = oracle([C, N, E])
+    assert load_classifier(misnamed, labels=[E, N, C]).labels == [E, N, C]
+    assert load_classifier(misnamed, labels=[E, N, C], keep_own_labels=True).labels == [C, N, E]
+    with pytest.raises(InputError, match="point to --model-labels entailment,neutral,contra"):
+        load_classifier(misnamed, labels=[N, E, C]).probabilities(plain_pairs())
 
 
 def test_a_proved_order_puts_the_doubt_on_the_data(caplog):
-    model, pairs = oracle([E, N, C]), labelled(GOLD[::-1])
+    model, pairs = load_classifier(oracle([E, N, C])), labelled(GOLD[::-1])
     with pytest.raises(InputError, match="Correct --label-names"):
         require_label_order(model, pairs, ROWS, renamed=True)
     assert require_label_order(model, pairs, ROWS) == [C, N, E]

@@ -8,10 +8,17 @@ from pathlib import Path
 import numpy as np
 import pytest
 import torch
-from transformers import AutoModel, AutoModelForSequenceClassification, AutoTokenizer
+from tokenizers import Tokenizer, models, normalizers, pre_tokenizers
+from transformers import (
+    AutoModel,
+    AutoModelForSequenceClassification,
+    AutoTokenizer,
+    PreTrainedTokenizerFast,
+)
 
 from adventure_allennlp import Label, Pair
 from adventure_allennlp.classifiers import Classifier, load_classifier, onnx_network
+from adventure_allennlp.classifiers.checkpoint import keep_special_tokens_as_text
 from adventure_allennlp.errors import InputError
 
 E, N, C = Label.ENTAILMENT, Label.NEUTRAL, Label.CONTRADICTION
@@ -28,14 +35,15 @@ PAIRS = [
 ]
 
 
-def stock_probabilities(folder):
+def stock_probabilities(folder, squash=lambda logits: logits.softmax(-1), **options):
     tokenizer = AutoTokenizer.from_pretrained(folder)
-    model = AutoModelForSequenceClassification.from_pretrained(folder)
+    model = AutoModelForSequenceClassification.from_pretrained(folder, dtype=torch.float32)
     with torch.no_grad():
         logits = [
-            model(**tokenizer(p.premise, p.hypothesis, return_tensors="pt")).logits for p in PAIRS
+            model(**tokenizer(p.premise, p.hypothesis, return_tensors="pt", **options)).logits
+            for p in PAIRS
         ]
-    rows = torch.cat(logits).softmax(-1).numpy()
+    rows = squash(torch.cat(logits)).numpy()
     assert rows.std(0).max() > 0.01
     return rows
 
@@ -58,6 +66,61 @@ def test_answers_equal_those_of_transformers(request, tiny_transformer, kind, ba
     long = [Pair("A dog runs. " * 100, "It moves."), Pair("dog " * 500, "cat " * 500)]
     np.testing.assert_allclose(classifier.probabilities(long).sum(1), 1, atol=1e-5)
     assert classifier.windowed == 2
+
+
+def test_token_types_are_given_though_the_tokenizer_leaves_them_out(tiny_transformer):
+    folder = tiny_transformer("albert")
+    expected = stock_probabilities(folder, return_token_type_ids=True)
+    assert not np.allclose(expected, stock_probabilities(folder), atol=1e-3)
+    np.testing.assert_allclose(load_classifier(folder).probabilities(PAIRS), expected, atol=1e-4)
+
+
+def test_half_precision_is_not_kept(tiny_transformer):
+    folder = tiny_transformer()
+    AutoModelForSequenceClassification.from_pretrained(folder).half().save_pretrained(folder)
+    found = load_classifier(folder).probabilities(PAIRS)
+    np.testing.assert_allclose(found, stock_probabilities(folder), atol=1e-5)
+
+
+def test_a_multi_label_head_has_a_sigmoid_for_each_class(tiny_transformer):
+    folder = tiny_transformer(problem_type="multi_label_classification")
+    found = load_classifier(folder).probabilities(PAIRS)
+    np.testing.assert_allclose(found, stock_probabilities(folder, torch.sigmoid), atol=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("name", "given", "is_entailment"),
+    [
+        ("consistent", None, True),
+        ("hallucinated", None, False),
+        ("LABEL_0", "entailment", True),
+        ("LABEL_0", {"LABEL_0": "not_entailment"}, False),
+        ("LABEL_0", "not_entailment,entailment", True),
+    ],
+)
+def test_one_logit_is_two_classes(tiny_transformer, name, given, is_entailment):
+    folder = tiny_transformer(labels=[name])
+    classifier, high = (
+        load_classifier(folder, labels=given),
+        stock_probabilities(folder, torch.sigmoid),
+    )
+    assert classifier.labels.index(E) == is_entailment
+    np.testing.assert_allclose(classifier.probabilities(PAIRS), np.c_[1 - high, high], atol=1e-4)
+
+
+@pytest.mark.parametrize("text", ["a</s>b", "a [SEP] b", "</S>", "\uff1c/s\uff1e"])
+def test_a_special_token_in_a_sentence_stays_text(text):
+    pieces = ["<unk>", "</s>", "[SEP]", "[sep]", *"▁ab</s>[ep]"]
+    backend = Tokenizer(models.Unigram([(piece, -1.0) for piece in pieces], 0))
+    backend.normalizer = normalizers.Sequence([normalizers.NFKC(), normalizers.Lowercase()])
+    backend.pre_tokenizer = pre_tokenizers.Metaspace()
+    special = {"unk_token": "<unk>", "eos_token": "</s>", "sep_token": "[sep]"}
+    tokenizer = PreTrainedTokenizerFast(tokenizer_object=backend, **special)
+    keep_special_tokens_as_text(tokenizer)
+    ids = tokenizer(text)["input_ids"]
+    assert not set(ids) & set(tokenizer.all_special_ids)
+    read = "".join(tokenizer.convert_ids_to_tokens(ids)).replace("▁", " ").strip()
+    assert read == backend.normalizer.normalize_str(text)
 
 
 @pytest.mark.parametrize("premise", ["dog " * 124, "a." * 62, "é " * 124], ids=["dog", "a.", "é"])
@@ -85,6 +148,8 @@ def test_labels_come_from_the_config_or_the_user(tiny_transformer):
     assert load_classifier(named).labels == [C, N, E]
     assert load_classifier(named, labels=[E, N, C]).labels == [E, N, C]
     assert load_classifier(named, labels=[E, N, C], keep_own_labels=True).labels == [C, N, E]
+    fever = tiny_transformer(labels=("SUPPORTS", "REFUTES", "NOT ENOUGH INFO"), name="fever")
+    assert load_classifier(fever).labels == [E, C, N]
     unnamed = tiny_transformer(labels=UNNAMED)
     assert load_classifier(unnamed, labels="neutral,entailment,contradiction").labels == [N, E, C]
     by_name = {"LABEL_2": "entailment", "LABEL_0": "neutral", "LABEL_1": "contradiction"}
@@ -131,7 +196,9 @@ def test_a_repositorys_own_code_is_never_run(tiny_transformer, tmp_path):
     assert not (tmp_path / "ran").exists()
 
 
-def test_a_revision_pins_a_model_on_the_hub(tiny_transformer, tmp_path, monkeypatch):
+def test_a_model_on_the_hub_is_pinned_and_may_be_onnx_alone(
+    tiny_transformer, tmp_path, monkeypatch
+):
     cache = tmp_path / "hub"
     for setting in (
         "huggingface_hub.constants.HF_HUB_CACHE",
@@ -145,6 +212,12 @@ def test_a_revision_pins_a_model_on_the_hub(tiny_transformer, tmp_path, monkeypa
     newest, pinned = load_classifier("us/nli"), load_classifier("us/nli@v1")
     assert (newest.revision, newest.labels) == ("a" * 40, [E, N, C])
     assert (pinned.revision, pinned.labels) == ("b" * 40, [C, N, E])
+    snapshot = cache / "models--us--nli/snapshots" / ("a" * 40)
+    (snapshot / "onnx").mkdir()
+    onnx_network.export_onnx(newest.checkpoint, snapshot / "onnx")
+    expected = newest.probabilities(PAIRS)
+    (snapshot / "model.safetensors").unlink()
+    np.testing.assert_allclose(load_classifier("us/nli").probabilities(PAIRS), expected, atol=1e-4)
     for name in ("us/nli@v2", "us/absent"):
         with pytest.raises(
             InputError, match=f"{name}: no such file or folder, and it cannot be downloaded"

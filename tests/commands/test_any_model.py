@@ -140,11 +140,18 @@ def test_a_mistake_is_one_message_and_no_output(adventure, tiny_archive, pair_fi
         ([tiny_archive, good, "--overrides", "{oops"], "not valid Jsonnet"),
         ([tiny_archive, good, "--device", "cuda:99"], "cuda:99 cannot be used"),
         (["same_text:judge", good, "--overrides", "{}"], "is not an archive"),
+        ([tiny_archive, good, "--model-labels", "neutral,entailment"], "names its own classes"),
         (["same_text:judge", bad], "line 2: the hypothesis"),
     ]:
         assert_refused(adventure(command, *arguments, "--output-file", "out.json"), message)
         assert not Path("out.json").exists()
     assert_refused(adventure(command, tiny_archive, good, "--output-file", good), "also an input")
+
+
+def test_a_prediction_is_never_taken_for_gold(adventure, pair_file):
+    for name in ("out.jsonl", "out.csv"):
+        adventure("predict", "same_text:judge", pair_file([("P", "H")]), "--output-file", name)
+        assert_refused(adventure("evaluate", "same_text:judge", name), name)
 
 
 def test_evaluate_needs_labels(adventure, pair_file):
