@@ -26,6 +26,7 @@ MAX_BLANK_LINES = 1_100_000
 STANDARD_OUTPUT = "-"
 RETROFITTED_VECTORS = "runs/retrofitted.txt"
 
+_SHARDS = ("*.arrow", "*.parquet", "state.json", "*_info.json")
 _NOT_TEXT_SUFFIXES = (
     *(".parquet", ".xlsx", ".xls", ".ods", ".arrow", ".feather"),
     *(".zip", ".bz2", ".xz", ".zst", ".7z"),
@@ -132,6 +133,7 @@ def safe_output(path: StrPath | None, inputs: Iterable[StrPath] = ()) -> Iterato
     A name that ends in `.gz` is gzipped. `None` and `-` are standard output.
     """
     if path is None or path == STANDARD_OUTPUT:
+        _refuse_an_input(Path("/dev/stdout"), "Standard output", inputs)
         yield sys.stdout
         sys.stdout.flush()
         return
@@ -167,8 +169,7 @@ def draft_of(path: StrPath, inputs: Iterable[StrPath] = ()) -> Iterator[Path]:
     if target.exists() and not target.is_file():
         yield target  # A pipe or a device cannot be replaced.
         return
-    if target.exists() and any(target.samefile(file) for file in _files_of(inputs)):
-        raise InputError(f"{path} is also an input, and would be lost. Write to another file.")
+    _refuse_an_input(target, path, inputs)
 
     draft = target.with_name(f".{target.name[:50]}.{secrets.token_hex(4)}.part")
     try:
@@ -189,12 +190,12 @@ def draft_of(path: StrPath, inputs: Iterable[StrPath] = ()) -> Iterator[Path]:
         draft.unlink(missing_ok=True)
 
 
-def _files_of(inputs: Iterable[StrPath]) -> Iterator[Path]:
-    for path in (Path(os.path.expanduser(each)) for each in inputs):
-        if path.is_dir():  # One that `datasets` saved.
-            yield from (*path.glob("*.arrow"), *path.glob("state.json"), *path.glob("*_info.json"))
-        elif path.exists():
-            yield path
+def _refuse_an_input(target: Path, name: StrPath, inputs: Iterable[StrPath]) -> None:
+    """Standard input is one too, and so are the shards of a data set that is a folder."""
+    paths = [Path(os.path.expanduser(each)) for each in (*inputs, "/dev/stdin")]
+    paths += [file for path in paths for names in _SHARDS for file in path.glob(names)]
+    if target.is_file() and any(path.exists() and target.samefile(path) for path in paths):
+        raise InputError(f"{name} is also an input, and would be lost. Write to another file.")
 
 
 def full_disk(error: BaseException | None) -> OSError | None:

@@ -1,5 +1,7 @@
 import gzip
 import stat
+import subprocess
+import sys
 
 import pytest
 
@@ -63,6 +65,19 @@ def test_an_input_is_never_overwritten_under_another_name(tmp_path, link):
     with pytest.raises(InputError, match="also an input"), safe_output(tmp_path / "out", [source]):
         pass
     assert source.read_text() == "precious"
+
+
+@pytest.mark.parametrize(
+    ("stream", "arguments"), [("stdin", "sys.argv[1]"), ("stdout", "None, [sys.argv[1]]")]
+)
+def test_a_redirected_stream_is_known_for_the_same_file(tmp_path, stream, arguments):
+    (source := tmp_path / "in").write_text("precious")
+    code = "import sys; from adventure_allennlp.files import safe_output\n"
+    code += f"with safe_output({arguments}) as file: file.write('new')"
+    with open(source, "a+") as file:
+        streams = {stream: file, "stderr": subprocess.PIPE}
+        done = subprocess.run([sys.executable, "-c", code, source], **streams)
+    assert b"also an input" in done.stderr and source.read_text() == "precious"
 
 
 def test_an_input_is_known_behind_a_folder_that_does_not_exist(tmp_path):

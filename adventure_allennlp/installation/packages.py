@@ -9,8 +9,10 @@ import sysconfig
 from importlib import metadata
 from importlib.resources import files
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
 
 from adventure_allennlp.errors import InputError
 from adventure_allennlp.files import safe_output
@@ -36,11 +38,13 @@ def what_to_install(module: str | None) -> str | None:
 
 def install_allennlp() -> None:
     """The `full` extra, then AllenNLP without its caps, then the hook that lets it be imported."""
-    needs = _requirements("full")
+    needs = _requirements(DISTRIBUTION, "full")
+    if is_installed("onnxruntime"):  # It may be onnxruntime-gpu, whose files would be overwritten.
+        needs = [each for each in needs if each.name != "onnxruntime"]
     if not all(map(_is_met, needs)):
-        # Pinned, so that no setting of the installer's can swap a CPU build for another.
-        kept = [f"torch=={version}"] if (version := _version("torch")) else []
-        install(*(f"{each.name}{each.specifier}" for each in needs), *kept)
+        with TemporaryDirectory() as scratch:
+            (bounds := Path(scratch, "bounds.txt")).write_text("\n".join(_bounds_to_keep(needs)))
+            install(*(f"{each.name}{each.specifier}" for each in needs), "-c", str(bounds))
     if absent := [package for module, package in _ALLENNLP.items() if not is_installed(module)]:
         install("--no-deps", *absent)
     _install_import_hook()
@@ -80,9 +84,42 @@ def run(*command: str, capture: bool = False) -> bytes:
     return done.stdout
 
 
-def _requirements(extra: str) -> list[Requirement]:
-    """Ours too, so that the installer keeps to them."""
-    every = map(Requirement, metadata.requires(DISTRIBUTION) or [])
+def _bounds_to_keep(needs: list[Requirement]) -> list[str]:
+    """What the user's other packages ask for and have, and their own build of torch."""
+    ours = {str(canonicalize_name(each.name)): each.specifier for each in needs}
+    bounds = []
+    if version := _version("torch"):
+        if not ours["torch"].contains(version, prereleases=True):
+            raise InputError(
+                f"torch {version} is installed, and we need torch{ours['torch']}. Upgrade it to "
+                "the build of your choice, and run `adventure setup` again."
+            )
+        bounds.append(f"torch=={version}")
+    # The installer settles what we need, and what that needs, by itself.
+    settled, waiting = {DISTRIBUTION, "allennlp", "allennlp-models"}, set(ours)
+    while waiting := waiting - settled:
+        settled |= waiting
+        waiting = {canonicalize_name(r.name) for name in waiting for r in _requirements(name)}
+    for other in {
+        canonicalize_name(each.name or "") for each in metadata.distributions()
+    } - settled:
+        for bound in filter(_is_met, _requirements(other)):
+            own = ours.get(canonicalize_name(bound.name), "")
+            if (bound.specifier & own).is_unsatisfiable():
+                raise InputError(
+                    f"{other} needs {bound.name}{bound.specifier}, and AllenNLP needs {own}, so "
+                    "nothing was changed. Give AllenNLP a virtual environment of its own, or run "
+                    "`adventure setup --light`, which serves all but training and archives."
+                )
+            bounds.append(f"{bound.name}{bound.specifier}")
+    return bounds
+
+
+def _requirements(name: str, extra: str = "") -> list[Requirement]:
+    try:
+        every = list(map(Requirement, metadata.requires(name) or []))
+    except (metadata.PackageNotFoundError, ValueError):  # Old packages may state them wrongly.
+        return []
     return [each for each in every if not each.marker or each.marker.evaluate({"extra": extra})]
 
 

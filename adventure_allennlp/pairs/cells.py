@@ -1,7 +1,11 @@
 """Names and values as the cells of a table hold them."""
 
+import ast
+import json
 import re
+import warnings
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
@@ -9,9 +13,14 @@ from adventure_allennlp.errors import InputError
 
 IsHeader = Callable[[Iterable[str]], bool]
 MAX_TITLE_LINES = 20
+# Stands in for a formula that no spreadsheet program has worked out, or that failed.
+NO_VALUE = "#NO_VALUE!"
 
 # Spreadsheets run a cell that starts with one of these, unless an apostrophe comes first.
 _FORMULA = re.compile(r"'*\s*[=+\-@]")
+_NOT_IN_NAME = re.compile(r"[\W_]+")
+_STRING = re.compile(r"""'(?:[^'\\\n]|\\.)*+'|"(?:[^"\\\n]|\\.)*+\"""")
+_LIST = re.compile(rf"\[\s*(?:(?:{_STRING.pattern})\s*+,?\s*+)*+\]")
 
 
 def escape_formula(cell: str) -> str:
@@ -29,10 +38,21 @@ def plain(value: Any) -> Any:
     return None if isinstance(value, float) and value != value else value
 
 
+def as_list(value: object) -> object:
+    """Text that spells a list of strings as JSON, Python or NumPy does, as that list."""
+    if not (isinstance(value, str) and _LIST.fullmatch(value)):
+        return value
+    with suppress(ValueError):
+        return json.loads(value)
+    with suppress(ValueError, SyntaxError), warnings.catch_warnings(action="ignore"):
+        return list(map(ast.literal_eval, _STRING.findall(value)))  # NumPy writes no commas.
+    return value
+
+
 @lru_cache(256)
 def simplify(name: str) -> str:
     """A name without case, spaces or punctuation, so that `Gold Label` matches `gold_label`."""
-    return "".join(filter(str.isalnum, name.casefold()))
+    return _NOT_IN_NAME.sub("", name[:200].casefold())  # Every cell may be asked about.
 
 
 def check_names(names: Sequence[str], place: object) -> None:

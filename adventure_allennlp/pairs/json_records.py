@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import chain
 from typing import Any
 
 from adventure_allennlp.errors import InputError
@@ -19,7 +20,7 @@ _decode = json.JSONDecoder(parse_constant=lambda _: None).raw_decode
 
 
 def json_records(pieces: Lines, path: StrPath, first_line: int, is_header: IsHeader) -> Records:
-    """Objects one after another, or the items of an array or of `{"data": [...]}`."""
+    """Objects in a row, or the items of an array, of `{"data": [...]}` or of a frame."""
     stream = _Stream(pieces, first_line)
     try:
         while mark := stream.start_record():
@@ -36,7 +37,7 @@ def _object_records(stream: "_Stream", path: StrPath, is_header: IsHeader) -> Re
     line = stream.record_line
     with suppress(json.JSONDecodeError):  # It may only be too long to take at once.
         record, end = stream.look()
-        if not isinstance(record, dict) or is_header(record):
+        if not isinstance(record, dict) or (is_header(record) and not _is_frame(record)):
             stream.move_to(end)
             yield line, record
             return
@@ -45,14 +46,25 @@ def _object_records(stream: "_Stream", path: StrPath, is_header: IsHeader) -> Re
         if key == _WRAPPER and stream.peek() == "[":
             is_wrapper = True
             yield from stream.items()
+        elif stream.peek() == "{":  # A whole column may be past the limit.
+            record[key] = {name: stream.value() for name in stream.names()}
         else:
             record[key] = stream.value()
     if is_wrapper:
+        return
+    if is_header(record) and _is_frame(record):
+        for index in dict.fromkeys(chain(*record.values())):
+            yield line, {key: column.get(index) for key, column in record.items()}
         return
     for key, value in record.items():
         if isinstance(value, list) and any(isinstance(v, dict) and is_header(v) for v in value):
             raise InputError(f'{path}, line {line}: the pairs are under {key!r}. Call it "data".')
     yield line, record
+
+
+def _is_frame(record: dict[str, Any]) -> bool:
+    """pandas' `to_json` writes each column as an object, keyed by the rows' numbers."""
+    return all(isinstance(value, dict) for value in record.values())
 
 
 class _Stream:
@@ -119,7 +131,8 @@ class _Stream:
 
     def _take(self, mark: str) -> None:
         if self.peek() != mark:
-            raise json.JSONDecodeError(f"Expecting {mark!r}", self._text, self._at)
+            found = self._text[self._at : self._at + 20]
+            raise json.JSONDecodeError(f"found {found!r} in place of {mark!r}", "", 0)
         self._at += 1
 
     def _read_on(self) -> bool:

@@ -3,19 +3,22 @@
 import re
 import reprlib
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from unicodedata import normalize
 
 from adventure_allennlp.errors import InputError
-from adventure_allennlp.pairs.cells import simplify
 from adventure_allennlp.pairs.pair import Label
 
 # The names of 0, 1, 2 and so on, or a name for each value.
 LabelNames = Sequence[str] | Mapping[str, str]
 
 _SPELLINGS = {
-    Label.ENTAILMENT: "entailment entails entail entailed",
-    Label.NEUTRAL: "neutral",
-    Label.CONTRADICTION: "contradiction contradicts contradict contradictory",
-    Label.NOT_ENTAILMENT: "notentailment nonentailment notentails notentailed",
+    Label.ENTAILMENT: "entailment entails entail entailed supports supported consistent faithful",
+    Label.NEUTRAL: "neutral notenoughinfo notenoughinformation nei",
+    Label.CONTRADICTION: "contradiction contradicts contradict contradictory contradicted "
+    "refutes refuted",
+    Label.NOT_ENTAILMENT: "notentailment nonentailment notentails notentailed unsupported "
+    "notsupported inconsistent hallucinated unfaithful",
 }
 _LABELS = {name: label for label, names in _SPELLINGS.items() for name in names.split()}
 # SNLI writes "-" where its annotators disagreed, and Hugging Face's copies write -1.
@@ -23,8 +26,11 @@ WITHDRAWN = ("-", "-1")
 _INTEGER = re.compile(r"(-?\d+)(?:\.0+)?")
 
 
+@lru_cache(64)
 def spelled_label(text: str) -> Label | None:
-    return _LABELS.get(simplify(text))
+    """Only marks that mean nothing are passed over, so `-entailment` spells no label."""
+    name = re.sub(r"^[¬!~]\s*", "not", normalize("NFKC", text).casefold().strip(" .*\"'[]()"))
+    return _LABELS.get(re.sub(r"(?<=\w)[\s_.‐–-]+", "", name))
 
 
 class LabelParser:

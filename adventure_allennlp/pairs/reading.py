@@ -36,8 +36,8 @@ def read_pairs(
     """Stream the pairs in a JSON Lines, JSON, CSV, TSV, xlsx or Parquet file, or a saved Dataset.
 
     If `labelled`, rows whose label is `-`, `-1` or blank are skipped, and their count is logged.
-    Otherwise every row is kept, and a pair's label may be None. Without `strict_labels`, so is
-    one that cannot be read, and its value stays among the pair's `extras`.
+    They may not be the most. Otherwise every row is kept, and a pair's label may be None.
+    Without `strict_labels`, so is one that cannot be read, whose value stays in `extras`.
 
     `columns` maps `premise`, `hypothesis`, `label`, `pair_id` or `category` to an unusual name in
     the file. `label_names` lists the labels that 0, 1, 2 stand for, or maps values to labels.
@@ -75,8 +75,11 @@ def parse_records(
         else:
             kept += 1
             yield pair
-    if skipped and not kept:
-        raise InputError(f"{name}: none of its {skipped:,} pairs has a label. Use labelled pairs.")
+    if parser.labelled and skipped > kept:
+        raise InputError(
+            f"{name}: {f'only {kept:,}' if kept else 'none'} of its {kept + skipped:,} pairs has a "
+            f"label (the first without is on {unit} {first_skipped}). Label or remove those."
+        )
     if not kept:
         raise InputError(f"{name} holds no pairs. Check that it is the right one.")
     if skipped:
@@ -97,6 +100,7 @@ def _text_records(path: StrPath, encoding: str, parser: RecordParser) -> Records
 
 
 def _table_rows(lines: Lines, path: StrPath, parser: RecordParser) -> Records:
+    parser.in_table = True
     top, lines = spy(lines, MAX_TITLE_LINES)
     for delimiter in DELIMITERS:
         # SciTail has no header. A title such as "NLI pairs,batch,2024" ends in a number too.

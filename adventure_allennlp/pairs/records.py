@@ -9,8 +9,14 @@ from typing import Any
 from unicodedata import normalize
 
 from adventure_allennlp.errors import InputError
-from adventure_allennlp.pairs.cells import simplify
-from adventure_allennlp.pairs.labels import WITHDRAWN, LabelNames, LabelParser, label_text
+from adventure_allennlp.pairs.cells import NO_VALUE, as_list, simplify
+from adventure_allennlp.pairs.labels import (
+    WITHDRAWN,
+    LabelNames,
+    LabelParser,
+    label_text,
+    spelled_label,
+)
 from adventure_allennlp.pairs.pair import Pair
 from adventure_allennlp.pairs.provenance import take_provenance
 
@@ -26,6 +32,9 @@ USUAL_NAMES = {
     "pair_id": ("pairID", "id", "uid", "idx", "index"),
     "category": ("category", "heuristic"),
 }
+# Beside one of these, `label` is what a model answered.
+_PREDICTED = ("probs", "prob_entailment")
+_LIKE_A_SENTENCE = re.compile(r"\w[.!?]$|\w \S+ \S+ \S")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -55,6 +64,7 @@ class RecordParser:
         self.labels = LabelParser(label_names)
         # By column, the names that a data set's own metadata gives to 0, 1, 2 and so on.
         self.class_names: dict[str, Sequence[str]] = {}
+        self.in_table = False
         self._strict_labels = strict_labels
         self._names = USUAL_NAMES | {field: (name,) for field, name in columns.items()}
         self._sentence_names = [set(map(simplify, self._names[field])) for field in SENTENCES]
@@ -80,6 +90,8 @@ class RecordParser:
         values = {field: record[key] for field, key in fields.items()}
         taken = {"", *fields.values()}  # pandas writes its index in a column with no name.
         extras = {key: value for key, value in record.items() if key not in taken}
+        if self.in_table:
+            self._check_cells(values)
         try:
             label = self.labels(values.get("label"))
         except InputError:
@@ -100,6 +112,21 @@ class RecordParser:
             **{"line": line, **take_provenance(extras, label)},
         )
 
+    def _check_cells(self, values: Mapping[str, str]) -> None:
+        if NO_VALUE in map(values.get, self._required):
+            raise InputError(
+                "a formula has failed, or has no saved value. Open the file in a spreadsheet "
+                "program, check the row, and save it."
+            )
+        label, hypothesis = values.get("label"), values["hypothesis"]
+        went_right = label and _LIKE_A_SENTENCE.search(label) and not self.labels.recognises(label)
+        if went_right or (label == "" and spelled_label(hypothesis)):
+            raise InputError(
+                f"the cells seem to have slipped: the hypothesis is {reprlib.repr(hypothesis)}, "
+                f"and the label {reprlib.repr(label)}. Give the row one cell for each column, with "
+                "double quotes round one that holds a comma."
+            )
+
     def _named_classes(self, record: Mapping[str, Any], label_key: str | None) -> dict[str, str]:
         return {
             key: names[value]
@@ -112,7 +139,14 @@ class RecordParser:
         """Map each of our fields to the key that holds it."""
         fields = {}
         for field, names in self._names.items():
-            if key := _key_for(field, names, keys):
+            key = _key_for(field, names, keys)
+            if key == "label" and len(names) > 1 and any(each in keys for each in _PREDICTED):
+                if self.labelled:
+                    raise InputError(
+                        "`label` stands beside probabilities, so it is a model's answer. Add a "
+                        "gold_label column or, if people gave these, say --columns label=label."
+                    )
+            elif key:
                 fields[field] = key
             elif field in self._required:
                 shown = ", ".join(map(reprlib.repr, keys[:20])) or "no fields at all"
@@ -136,6 +170,9 @@ def _key_for(field: str, names: Iterable[str], keys: Sequence[str]) -> str | Non
 
 
 def _sentence(value: object, field: str, key: str | None = None) -> str:
+    listed = as_list(value) if field == "premise" else None
+    if isinstance(listed, list | tuple) and all(isinstance(each, str) for each in listed):
+        value = "\n\n".join(filter(None, map(str.strip, listed)))
     if not isinstance(value, str | int | None) or isinstance(value, bool):
         problem = f"is {reprlib.repr(value)}, not text. Make it a string."
     elif (text := _text(value)) is None:

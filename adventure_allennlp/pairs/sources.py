@@ -41,13 +41,17 @@ def as_pairs(
         features = (source.features or {}).items()
         parser.class_names = {key: each.names for key, each in features if hasattr(each, "int2str")}
     elif hasattr(source, "itertuples"):
-        check_names(list(map(str, source.columns)), name := "the DataFrame")
-        rows = source.astype(object).where(source.notna(), None).to_dict("records")
+        name, rows = "the DataFrame", _pandas_rows(source)
     elif hasattr(source, "iter_rows"):  # Polars
         name, rows = "the DataFrame", source.iter_rows(named=True)
     else:
         name, rows = "the data", _items(source)
     return parse_records(enumerate(map(_record, rows), 1), parser, name, "row")
+
+
+def _pandas_rows(frame: Any) -> list[dict[str, Any]]:
+    check_names(list(map(str, frame.columns)), "the DataFrame")
+    return frame.astype(object).where(frame.notna(), None).to_dict("records")
 
 
 def _items(source: object) -> Iterable[object]:

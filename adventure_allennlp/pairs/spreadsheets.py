@@ -2,7 +2,6 @@
 
 import csv
 import io
-import logging
 import os
 import re
 import warnings
@@ -12,9 +11,8 @@ from typing import Any, BinaryIO
 
 from adventure_allennlp.errors import InputError
 from adventure_allennlp.files import StrPath, damage_named, format_suffix
-from adventure_allennlp.pairs.cells import MAX_TITLE_LINES, IsHeader, escape_formula
-
-logger = logging.getLogger(__name__)
+from adventure_allennlp.pairs.cells import MAX_TITLE_LINES, NO_VALUE, IsHeader, escape_formula
+from adventure_allennlp.pairs.labels import spelled_label
 
 MAX_ROWS, MAX_CELL_LENGTH = 1_048_576, 32_767
 # XML cannot hold these, so Excel writes each as _x000B_ and so on.
@@ -35,24 +33,20 @@ def is_workbook(path: StrPath) -> bool:
 
 
 def sheet_lines(path: StrPath, is_header: IsHeader) -> Iterator[tuple[int, str]]:
-    """Each row's number, and the row as a line of CSV, so that both are read by the same rules.
-
-    The sheet is the first that has a header near its top, or else the first of all.
-    """
+    """Each row's number, and the row as a line of CSV, so that both are read by the same rules."""
     from openpyxl import load_workbook
 
     with open(path, "rb") as file, damage_named(path, "an xlsx workbook"):
         with warnings.catch_warnings(action="ignore"):  # About styles and the like.
-            sheets = load_workbook(file, read_only=True, data_only=True).worksheets
-        headed = [
-            sheet
-            for sheet in sheets
-            if any(is_header(cells) for _, cells in islice(_rows(sheet), MAX_TITLE_LINES + 1))
-        ]
-        if len(headed) > 1:
-            others = ", ".join(repr(sheet.title) for sheet in headed[1:])
-            logger.warning("%s: read the sheet %r, and not %s.", path, headed[0].title, others)
-        for number, cells in _rows((headed or sheets)[0]):
+            values, formulas = (load_workbook(file, True, data_only=only) for only in (True, False))
+        visible = [sheet.title for sheet in values.worksheets if sheet.sheet_state == "visible"]
+        likely = [name for name in visible if _is_table(_rows(values[name], formulas), is_header)]
+        if len(likely) > 1:
+            raise InputError(
+                f"{path}: the sheets {' and '.join(map(repr, likely))} each seem to hold the data. "
+                "Put their rows in one sheet, or hide those that you do not mean."
+            )
+        for number, cells in _rows(values[(likely or visible)[0]], formulas):
             line = io.StringIO()
             csv.writer(line).writerow(map(escape_formula, cells))
             yield number, line.getvalue().removesuffix("\r\n")
@@ -94,13 +88,27 @@ def write_sheet(rows: Iterable[Iterable[Any]], file: BinaryIO, path: StrPath) ->
     book.save(file)
 
 
-def _rows(sheet: Any) -> Iterator[tuple[int, list[str]]]:
-    sheet.reset_dimensions()  # Some programs state a wrong size, and rows would be lost.
-    for number, row in enumerate(islice(sheet.iter_rows(values_only=True), MAX_ROWS), 1):
-        cells = ["" if value is None else _unescaped(str(value)) for value in row]
-        if any(cells):
+def _is_table(rows: Iterable[tuple[int, list[str]]], is_header: IsHeader) -> bool:
+    """Whether there is a header near the top, or two sentences with a label."""
+    return any(
+        is_header(cells) or (any(map(spelled_label, cells)) and sum(" " in c for c in cells) > 1)
+        for _, cells in islice(rows, MAX_TITLE_LINES + 1)
+    )
+
+
+def _rows(sheet: Any, formulas: Any) -> Iterator[tuple[int, list[str]]]:
+    views = (sheet, formulas[sheet.title])
+    for view in views:
+        view.reset_dimensions()  # Some programs state a wrong size, and rows would be lost.
+    for number, rows in enumerate(islice(zip(*views, strict=True), MAX_ROWS), 1):
+        if any(cells := list(map(_text, *rows))):
             yield number, cells
 
 
-def _unescaped(text: str) -> str:
+def _text(cell: Any, as_typed: Any) -> str:
+    # A formula that gave empty text has another type than one that was never worked out.
+    is_unsaved = cell.value is None and cell.data_type == "n"
+    if as_typed.data_type == "f" and (is_unsaved or cell.data_type == "e"):
+        return NO_VALUE
+    text = "" if cell.value is None else str(cell.value)
     return _ESCAPED.sub(lambda found: chr(int(found[1], 16)), text)

@@ -4,9 +4,9 @@ import csv
 import logging
 import re
 from collections.abc import Collection, Iterable, Iterator
-from itertools import chain, islice
+from itertools import chain, islice, pairwise
 
-from more_itertools import consume, peekable
+from more_itertools import consume, peekable, rstrip
 
 from adventure_allennlp.errors import InputError
 from adventure_allennlp.files import MAX_LINE_LENGTH, Lines, StrPath, read_lines
@@ -17,6 +17,7 @@ from adventure_allennlp.pairs.cells import (
     simplify,
     unescape_formula,
 )
+from adventure_allennlp.pairs.labels import spelled_label
 from adventure_allennlp.pairs.spreadsheets import is_workbook, sheet_lines
 
 logger = logging.getLogger(__name__)
@@ -59,17 +60,20 @@ def table_rows(lines: Lines, path: StrPath, is_header: IsHeader, advice: str) ->
         split = _csv_rows(lines, delimiter, path)
     cleaned = ((number, [unescape_formula(c.strip()) for c in cells]) for number, cells in split)
     rows = peekable(row for row in cleaned if any(row[1]))
-    _, names = next(rows)
-    while not names[-1]:
-        names.pop()
-    check_names(names, f"{path}, line {number}")
-    # R numbers the rows in a first column that its header leaves out.
-    first = rows.peek((0, []))[1]
-    is_from_r = (delimiter == "\t" or header.startswith('"')) and len(first) == len(names) + 1
-    keys = ["", *names] if is_from_r and first[0].strip('"').isdecimal() and first[-1] else names
+    names: list[str] = []
     for number, cells in rows:
-        if cells[: len(names)] == names:
-            continue  # Files that were joined end to end repeat their header.
+        # Files that were joined end to end each have a header.
+        if not names or is_header(cells):
+            names = list(rstrip(cells, lambda name: not name))
+            check_names(names, f"{path}, line {number}")
+            # R numbers the rows in a first column that its header leaves out.
+            first = rows.peek((0, [""]))[1]
+            is_longer = len(first) == len(names) + 1 and first[-1]
+            is_numbered = is_longer and first[0].strip('"').isdecimal()
+            keys = (
+                ["", *names] if is_numbered and (delimiter == "\t" or header[0] == '"') else names
+            )
+            continue
         if any(cells[len(keys) :]) or (keys != names and len(cells) != len(keys)):
             raise InputError(
                 f"{path}, line {number}: the row has {len(cells)} cells, and should have "
@@ -107,26 +111,41 @@ def _find_header(
 
 
 def _csv_rows(lines: Lines, delimiter: str, path: StrPath) -> Iterator[tuple[int, list[str]]]:
-    numbers: list[int] = []  # Of the lines in the row that is being read.
+    row: list[tuple[int, str]] = []  # The lines of the row that is being read.
 
     def texts() -> Iterator[str]:
         size = 0
         for number, line in lines:
-            size = size + len(line) + 1 if numbers else len(line)
-            numbers.append(number)
+            size = size + len(line) + 1 if row else len(line)
+            row.append((number, line))
             if size > MAX_LINE_LENGTH:
                 raise csv.Error(f"it is longer than the limit of {MAX_LINE_LENGTH:,} characters")
             yield line + "\n"
 
     try:
         for cells in csv.reader(texts(), delimiter=delimiter, skipinitialspace=True, strict=True):
-            yield numbers[0], cells
-            numbers.clear()
+            if cut := _cut_at_comma(cells, row[0][1]):
+                raise InputError(
+                    f"{path}, line {row[0][0]}: the comma after {cut[-40:]!r} seems part of a "
+                    "sentence. Put double quotes round the sentence, or remove the space after it."
+                )
+            yield row[0][0], cells
+            row.clear()
     except csv.Error as error:
         raise InputError(
-            f"{path}, line {numbers[0]}: the row is not valid CSV ({error}). A cell that starts "
+            f"{path}, line {row[0][0]}: the row is not valid CSV ({error}). A cell that starts "
             'with a double quote must end with one, and a quote inside it is written "".'
         ) from None
+
+
+def _cut_at_comma(cells: list[str], line: str) -> str | None:
+    """In a row with no label to vouch for it, a cell whose sentence runs on into the next."""
+    for cell, following in pairwise(cells):
+        runs_on = cell[-1:].isalpha() and following[:1].islower() and " " in following.strip()
+        if runs_on and f"{cell}, {following}" in line and not any(map(spelled_label, cells)):
+            # Unless all its commas have a space.
+            return cell if any(b and f"{a},{b}" in line for a, b in pairwise(cells)) else None
+    return None
 
 
 def _tab_rows(lines: Lines, width: int) -> Iterator[tuple[int, list[str]]]:

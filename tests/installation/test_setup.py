@@ -20,7 +20,9 @@ from adventure_allennlp.errors import InputError
 from adventure_allennlp.installation import fetching, language_data, packages
 
 MODELS = ("en_core_web_sm", "en_core_web_lg")
-REQUIRES = ["spacy<3.9", 'torch; extra == "full"', 'lmdb; extra == "full"', 'ruff; extra == "dev"']
+REQUIRES = ["spacy<3.9", 'ruff; extra == "dev"'] + [
+    f'{each}; extra == "full"' for each in ("torch>=2.6", "onnxruntime", "transformers==4.57.6")
+]
 ALLENNLP = "--no-deps allennlp==2.10.1 allennlp-models==2.10.1"
 
 
@@ -34,6 +36,7 @@ def env(tmp_path, monkeypatch):
         commands=[],
         modules={"pip"},
         versions={"spacy": "3.8.1"},
+        requires={"adventure-allennlp": REQUIRES},
         programs=set(),
         site=tmp_path / "site",
         data=tmp_path / "nltk_data",
@@ -41,6 +44,9 @@ def env(tmp_path, monkeypatch):
     )
 
     def run(command, **_):
+        if "install" in command and "-c" in command:
+            *command, _, bounds = command
+            env.bounds = Path(bounds).read_text().split()
         env.commands.append(" ".join(command).replace(sys.executable, "python"))
         if command[:2] == ("micromamba", "create") and "--dry-run" not in command:
             prefix = Path(command[command.index("-p") + 1])
@@ -60,7 +66,10 @@ def env(tmp_path, monkeypatch):
     monkeypatch.setattr(fetching.pooch, "HTTPDownloader", lambda *_, **__: copy)
     monkeypatch.setattr(nltk, "download", download)
     monkeypatch.setattr(nltk.data, "path", [str(tmp_path / "home"), str(env.data)])
-    monkeypatch.setattr(packages.metadata, "requires", lambda _: REQUIRES)
+    monkeypatch.setattr(packages.metadata, "requires", env.requires.get)
+    monkeypatch.setattr(
+        packages.metadata, "distributions", lambda: [SimpleNamespace(name=n) for n in env.requires]
+    )
     monkeypatch.setattr(packages, "_version", env.versions.get)
     monkeypatch.setattr(packages.sysconfig, "get_path", lambda _: env.site)
     monkeypatch.setattr(packages.shutil, "which", lambda name: name in env.programs)
@@ -96,7 +105,7 @@ def unpacked(env):
 def test_plain_setup_installs_everything(env):
     install_missing()
     needs, allennlp, models, *data = env.commands
-    assert needs == "python -m pip install spacy<3.9 torch lmdb"
+    assert needs == "python -m pip install spacy<3.9 torch>=2.6 onnxruntime transformers==4.57.6"
     assert allennlp == f"python -m pip install {ALLENNLP}"
     assert all(f"/{name}-3.8.0/{name}-3.8.0-py3-none-any.whl" in models for name in MODELS)
     assert data == ["download wordnet", "download punkt"]
@@ -114,14 +123,43 @@ def test_light_setup_installs_only_the_parser_and_wordnet(env):
 def test_a_torch_that_is_there_is_pinned(env):
     env.versions["torch"] = "2.13.0+cpu"
     install_missing()
-    assert env.commands[0].endswith(" torch==2.13.0+cpu")
+    assert env.bounds == ["torch==2.13.0+cpu"]
+
+
+def test_transformers_moves_back_within_the_bounds_of_other_packages(env):
+    env.versions |= {"transformers": "5.1", "tokenizers": "0.24", "rich": "14.2"}
+    env.requires |= {"transformers": ["tokenizers>=0.24"], "tokenizers": ["transformers>=5"]}
+    env.requires["theirs"] = ["rich>=14", "transformers>=4", "absent>1"]
+    install_missing()
+    assert env.bounds == ["rich>=14", "transformers>=4"]
+
+
+@pytest.mark.parametrize(
+    ("versions", "message"),
+    [
+        ({"transformers": "5.1"}, "sentence-transformers needs transformers>=5, and AllenNLP"),
+        ({"torch": "2.5.1"}, "torch 2.5.1 is installed, and we need torch>=2.6"),
+    ],
+)
+def test_an_environment_that_would_break_is_left_alone(env, versions, message):
+    env.versions |= versions
+    env.requires["sentence-transformers"] = ["transformers>=5"]
+    with pytest.raises(InputError, match=message):
+        install_missing()
+    assert env.commands == []
+
+
+def test_another_build_of_onnxruntime_serves(env):
+    env.modules.add("onnxruntime")
+    install_missing()
+    assert env.commands[0] == "python -m pip install spacy<3.9 torch>=2.6 transformers==4.57.6"
 
 
 def test_nothing_is_run_when_all_is_there(env):
     install_missing()
     env.commands.clear()
     env.modules |= {"allennlp", "allennlp_models", *MODELS}
-    env.versions |= {"torch": "2.13.0+cpu", "lmdb": "3.0"}
+    env.versions |= {"torch": "2.13.0+cpu", "onnxruntime": "1.0", "transformers": "4.57.6"}
     install_missing()
     assert env.commands == []
     env.versions["spacy"] = "4.0"

@@ -1,12 +1,15 @@
 """xlsx, Parquet and saved Datasets, as the usual tools write and read them."""
 
 import datetime
+import tracemalloc
 import zipfile
 from dataclasses import astuple, replace
 
 import datasets
 import openpyxl
 import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 
 from adventure_allennlp.errors import InputError
@@ -24,11 +27,12 @@ def workbook(path, **sheets):
         sheet = book.create_sheet(name)
         for row in rows:
             sheet.append(row)
+        sheet.sheet_state = "hidden" if name == "old" else "visible"
     book.save(path)
     return path
 
 
-def test_a_workbook_as_people_keep_one(tmp_path, caplog):
+def test_a_workbook_as_people_keep_one(tmp_path):
     day = datetime.date(2024, 3, 1)
     rows = [
         ["Batch 2"],
@@ -38,11 +42,49 @@ def test_a_workbook_as_people_keep_one(tmp_path, caplog):
         [],
         [2, *ROWS[1]],
     ]
-    path = workbook(tmp_path / "book", notes=[["Read me"]], pairs=rows, old=[HEADER, ROWS[0]])
+    path = workbook(tmp_path / "book", old=[HEADER, ROWS[0]], notes=[["Read me"]], pairs=rows)
     pairs = list(read_pairs(path))
     assert pairs == PAIRS and [pair.line for pair in pairs] == [4, 6]
     assert pairs[0].extras == {"day": "2024-03-01 00:00:00"}
-    assert "read the sheet 'pairs', and not 'old'" in caplog.text
+
+
+@pytest.mark.parametrize("more", [[HEADER, ROWS[0]], [["A dog runs.", "It is late.", "neutral"]]])
+def test_pairs_on_two_sheets_are_refused(tmp_path, more):
+    path = workbook(tmp_path / "book.xlsx", first=[HEADER, *ROWS], more=more)
+    with pytest.raises(InputError, match="the sheets 'first' and 'more' each"):
+        list(read_pairs(path))
+
+
+def test_a_formula_with_no_saved_value_is_refused_where_it_matters(tmp_path):
+    rows = [[*HEADER, "size"], [*ROWS[0], "=LEN(A2)"], ["=A2", "=B2", "=C2"]]
+    pairs = read_pairs(workbook(tmp_path / "book.xlsx", pairs=rows))
+    assert next(pairs) == PAIRS[0]
+    with pytest.raises(InputError, match=r"row 3: a formula .* has no saved value"):
+        next(pairs)
+
+
+def test_a_folder_of_shards_is_read_in_order_unless_it_mixes_splits(tmp_path):
+    for number, row in zip((2, 10), ROWS, strict=True):
+        pd.DataFrame([row], columns=HEADER).to_parquet(tmp_path / f"train-{number}.parquet")
+    assert list(read_pairs(tmp_path)) == PAIRS
+    with pytest.raises(InputError, match="also an input"):
+        write_pairs(PAIRS, tmp_path / "train-2.parquet", inputs=[tmp_path])
+    write_pairs(PAIRS, tmp_path / "test-0.parquet")
+    with pytest.raises(InputError, match="mixes the splits test, train"):
+        list(read_pairs(tmp_path))
+
+
+def test_a_small_parquet_file_that_expands_is_refused_in_bounded_memory(tmp_path):
+    premises = pa.DictionaryArray.from_arrays([0] * 5000, ["x" * 200_000])
+    table = pa.table({"premise": premises, "hypothesis": ["H"] * 5000})
+    pq.write_table(table, tmp_path / "o.parquet", compression="zstd", store_schema=False)
+    tracemalloc.start()
+    try:
+        with pytest.raises(InputError, match="row 1: the premise has 200,000 characters"):
+            list(read_pairs(tmp_path / "o.parquet", labelled=False))
+        assert tracemalloc.get_traced_memory()[1] < 50_000_000
+    finally:
+        tracemalloc.stop()
 
 
 def test_a_lexicon_may_be_a_workbook(tmp_path):

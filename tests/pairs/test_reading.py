@@ -3,6 +3,7 @@ import gzip
 import json
 import tracemalloc
 
+import numpy
 import pytest
 
 from adventure_allennlp import Label, Pair, read_pairs
@@ -67,6 +68,12 @@ FORMS = {
     "csv with spaced headers": " Premise , HYPOTHESIS ,Gold Label\n" + ROWS,
     "semicolons": "premise;hypothesis;label\n" + TAB_ROWS.replace("\t", ";"),
     "label spellings": CSV.replace("entailment", "Entails").replace("neutral", " NEUTRAL"),
+    "fever's labels": CSV.replace("entailment", "SUPPORTS").replace("neutral", "NOT ENOUGH INFO"),
+    "joined, with other columns": CSV.replace("A dog runs.,It is late.,neutral\n", "")
+    + "\ufeffLabel,Sentence2,Sentence1\nneutral,It is late.,A dog runs.\n",
+    "pandas' default json": json.dumps(
+        {key: {str(n): each[key] for n, each in enumerate(RECORDS)} for key in RECORDS[0]}
+    ),
     "sick": "sentence_A\tsentence_B\tentailment_judgment\n" + TAB_ROWS,
     "hossain": "Text\tHypothesis\tgold_label\r\n" + TAB_ROWS.replace("\n", "\r\n"),
     "scitail without a header": TAB_ROWS.replace("entailment", "entails"),
@@ -137,6 +144,11 @@ def test_a_quoted_cell_may_span_lines(read, delimiter):
     [
         ("", "holds no pairs"),
         ("premise,hypothesis,label\n", "holds no pairs"),
+        (jsonl("neutral", "", None), "only 1 of its 3 pairs has a label .* line 2"),
+        (jsonl("-entailment"), "line 1: the label '-entailment' is not one of"),
+        (jsonl("entailment?"), "line 1: the label .* is not one of"),
+        (jsonl("neutral").replace("{", '{"probs": {}, '), "line 1: .* a model's answer"),
+        ("label,prob_entailment,text1,text2\nneutral,0,P,H", "line 2: .* a model's answer"),
         (jsonl("-"), "none of its 1 pairs has a label"),
         (JSONL.replace('"It is late."', '" "'), r"line 2: the hypothesis \(sentence2\) is empty"),
         (JSONL.replace('"It is late."', "[1]"), "line 2: the hypothesis .* not text"),
@@ -195,10 +207,10 @@ def test_a_huge_cell_in_another_column_is_read(read, delimiter):
 
 
 def test_an_empty_sentence_is_skipped_with_a_row_that_is_marked_as_unlabelled(read, caplog):
-    content = "premise,hypothesis,label\n,H,-1\nP,H,neutral\nP,,-\n"
+    content = "premise,hypothesis,label\n,H,-1\nP,H,neutral\nP,,-\nP,H,neutral\n"
     for labelled in (True, False):
-        assert [pair.line for pair in read(content, labelled=labelled)] == [3]
-    assert caplog.text.count("skipped 2 of 3 rows") == 2
+        assert [pair.line for pair in read(content, labelled=labelled)] == [3, 5]
+    assert caplog.text.count("skipped 2 of 4 rows") == 2
 
 
 def test_the_advice_for_a_number_suggests_no_order(read):
@@ -237,3 +249,60 @@ def test_an_endless_line_is_refused_in_bounded_memory(read, start):
 def test_a_one_line_array_may_be_longer_than_a_line(read):
     assert read(json.dumps(RECORDS * 15_000)) == CLEAN * 15_000
     assert read(json.dumps({"data": RECORDS * 15_000, "n": 1})) == CLEAN * 15_000
+    frame = {key: dict.fromkeys(range(2000), "word " * 600) for key in ("premise", "hypothesis")}
+    assert len(read(json.dumps(frame), labelled=False)) == 2000
+
+
+@pytest.mark.parametrize(
+    ("names", "label"),
+    [
+        ("supported|Consistent|**Entailment**", E),
+        ("REFUTES", C),
+        (
+            "¬entailment|!entailment|~ entailed|unsupported|Not supported|hallucinated",
+            "not_entailment",
+        ),
+    ],
+)
+def test_other_names_for_labels(read, names, label):
+    assert {pair.label for pair in read(jsonl(*names.split("|")))} == {label}
+
+
+@pytest.mark.parametrize(
+    ("last", "row"),
+    [
+        ("label", "Yesterday, a dog ran.,An animal ran."),
+        ("label", "It cost 1,000 dollars.,It was dear."),
+        ("label", "A dog ran.,entailment"),
+        ("notes", "Yesterday, a dog ran.,An animal ran."),
+        ("notes", "A dog ran.,Yesterday, an animal ran."),
+    ],
+)
+def test_slipped_cells_are_refused_where_no_label_is_needed(read, last, row):
+    with pytest.raises(InputError, match=r"line 3: .* double quotes"):
+        read(f"premise,hypothesis,{last}\nP,H,\n{row}\n", labelled=False, strict_labels=False)
+
+
+@pytest.mark.parametrize("end", [", ", ", cannot be told", ",neutral", ""])
+def test_spaces_after_commas_are_no_slip(read, end):
+    content = f"premise,hypothesis,label\na dog runs, it is late{end}\n"
+    assert read(content, labelled=False, strict_labels=False)[0].hypothesis == "it is late"
+
+
+def test_a_models_answer_is_no_gold_label(read):
+    record = {"label": "neutral", "probs": {}, "sentence1": "P", "sentence2": "H"}
+    assert read(json.dumps(record), labelled=False) == [Pair("P", "H")]
+    assert read(json.dumps(record | {"gold_label": "entailment"})) == [Pair("P", "H", E)]
+    assert read(json.dumps(record), columns={"label": "label"}) == [Pair("P", "H", N)]
+
+
+@pytest.mark.parametrize("spell", [list, json.dumps, repr, lambda texts: str(numpy.array(texts))])
+def test_a_list_is_its_passages(read, spell):
+    passages = ["It's open.\nCome in 🙂", 'He said "no", twice.' * 5, "a\\b"]
+    [pair] = read(json.dumps({"premise": spell(passages), "hypothesis": "H"}), labelled=False)
+    assert pair.premise == "\n\n".join(passages)
+
+
+@pytest.mark.parametrize("text", ["[1] It rains.", "['Tis late]", '["Go"] he said', "[1, 2]"])
+def test_text_in_brackets_is_text(read, text):
+    assert read(json.dumps({"premise": text, "hypothesis": "H"}), labelled=False)[0].premise == text

@@ -94,3 +94,8 @@ def test_what_else_is_right_in_a_stored_or_corrected_file(tmp_path, more, also_r
     record = {"premise": "P", "hypothesis": "H", "label": "neutral"} | more
     (tmp_path / "in.jsonl").write_text(json.dumps(record))
     assert [pair.also_right for pair in read_pairs(tmp_path / "in.jsonl")] == [also_right]
+
+
+def test_a_generated_pair_has_one_label(capsys):
+    write_pairs([replace(GENERATED, extras={"Label": "neutral", "label_text": "neutral"})])
+    assert "neutral" not in capsys.readouterr().out
