@@ -1,6 +1,6 @@
 """Sound rules for amounts and dates, which are related as the sets that they denote."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from random import Random
 
@@ -10,7 +10,7 @@ from adventure_allennlp.knowledge.operators import SUBORDINATORS
 from adventure_allennlp.knowledge.relation import Relation
 from adventure_allennlp.language.grouping import quantities
 from adventure_allennlp.language.quantities import Kind, Quantity
-from adventure_allennlp.language.quantities.rewriting import read_variants
+from adventure_allennlp.language.quantities.rewriting import Rewriter
 from adventure_allennlp.language.sentence import Sentence, Word
 from adventure_allennlp.logic.amounts import amount_fact
 from adventure_allennlp.logic.contexts import Contexts
@@ -27,34 +27,48 @@ class _QuantityRule(Rule):
     family = "amounts"
     kinds: tuple[Kind, ...]
 
+    def proposals(self, quantity: Quantity, rewriter: Rewriter) -> Iterable[str | None]:
+        return rewriter.proposals()
+
     def edits(self, sentence: Sentence) -> Iterator[Edit]:
         found = [each for each in sentence.shared(quantities) if each[0].kind in self.kinds]
         for quantity, words in found[:_QUANTITIES]:
-            yield from _variants(sentence, quantity, words)
+            yield from self._variants(sentence, quantity, words)
+
+    def _variants(
+        self, sentence: Sentence, quantity: Quantity, words: list[Word]
+    ) -> Iterator[Edit]:
+        noun = words[-1].head
+        ranked = (
+            [noun] if quantity.kind in (Kind.RANK, Kind.ORDINAL) else []
+        )  # "the top two sellers"
+        text, above = sentence.text, sentence.shared(Contexts).of_quantity([*words, *ranked])
+        if project(Relation.EQUIVALENT, above) is None:
+            return
+        is_limit = any(each.word in ("can", "could") for each in above)
+        is_supposed = any(each.word in SUBORDINATORS and not each.is_upward for each in above)
+        # "Two people, a man and a woman" counts them twice.
+        is_listed = quantity.kind is Kind.COUNT and (noun.child("appos") or ":" in text)
+        rewriter = Rewriter(quantity, text, Random(text))
+        for new, read in islice(rewriter.read_back(self.proposals(quantity, rewriter)), _VARIANTS):
+            fact = amount_fact(quantity, read, text[quantity.start : quantity.end], new)
+            if fact is None or fact.relation in _UNCLEAR:
+                continue
+            if fact.relation is Relation.NEGATED:  # Only "not" stands for a sentence's negation.
+                fact = fact._replace(relation=Relation.EXCLUSIVE)
+            if fact.relation is Relation.EQUIVALENT or not (is_limit or is_supposed or is_listed):
+                yield from derived((quantity.start, quantity.end, new), fact, above)
 
 
-def _variants(sentence: Sentence, quantity: Quantity, words: list[Word]) -> Iterator[Edit]:
-    ranked = [words[-1].head] if quantity.kind is Kind.RANK else []  # "the top two sellers"
-    text, above = sentence.text, sentence.shared(Contexts).of_quantity([*words, *ranked])
-    if project(Relation.EQUIVALENT, above) is None:
-        return
-    old = text[quantity.start : quantity.end]
-    is_limit = any(each.word in ("can", "could") for each in above)
-    is_supposed = any(each.word in SUBORDINATORS and not each.is_upward for each in above)
-    listed = quantity.kind is Kind.COUNT and (words[-1].head.child("appos") or ":" in text)
-    for new, read in islice(read_variants(quantity, text, Random(text)), _VARIANTS):
-        fact = amount_fact(quantity, read, old, new)
-        if fact is None or fact.relation in _UNCLEAR:
-            continue
-        if is_limit and fact.relation is not Relation.EQUIVALENT:
-            continue  # Whoever can give up to $500 cannot give up to $1,000.
-        if listed and fact.relation is not Relation.EQUIVALENT:
-            continue  # "Two people, a man and a woman" counts them twice.
-        if is_supposed and fact.relation is not Relation.EQUIVALENT:
-            continue  # Readers take the amount in a condition for the only one that will do.
-        if fact.relation is Relation.NEGATED:  # Only "not" stands for a sentence's negation.
-            fact = fact._replace(relation=Relation.EXCLUSIVE)
-        yield from derived((quantity.start, quantity.end, new), fact, above)
+class Number(_QuantityRule):
+    """Another number contradicts, as in SNLI. The same one, spelled the other way, does not."""
+
+    name = "number"
+    example = "Two dogs are running."
+    kinds = (Kind.COUNT, Kind.DURATION, Kind.MEASURE, Kind.ORDINAL)
+
+    def proposals(self, quantity: Quantity, rewriter: Rewriter) -> Iterable[str | None]:
+        return rewriter.proposals() if quantity.kind is Kind.ORDINAL else rewriter.small_numbers()
 
 
 class Amount(_QuantityRule):

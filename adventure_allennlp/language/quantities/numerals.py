@@ -2,57 +2,44 @@
 
 import re
 from fractions import Fraction
+from functools import lru_cache
 
-from adventure_allennlp.language.quantities.english import FACTS, any_of, cased_like, entries, fold
+from text_to_num import text2num
 
-SMALL, TENS, ORDINALS = (entries(FACTS["numbers"][name]) for name in ("small", "tens", "ordinals"))
-MULTIPLIERS, MONEY_MULTIPLIERS = (
-    {word: int(size) for word, size in FACTS["numbers"][name].items()}
-    for name in ("multipliers", "money_multipliers")
+from adventure_allennlp.knowledge import data
+from adventure_allennlp.language.quantities.patterns import fold
+
+SMALL, TENS, ORDINALS = (
+    data.series(f"quantities.words.{n}") for n in ("small", "tens", "ordinals")
 )
-
-_MULTIPLIER = any_of(MULTIPLIERS)
-_WORD = any_of(SMALL + TENS)
-_DIGITS = r"(?:\d{1,3}(?:(?:,| , )\d{3}(?!\d)){1,5}|\d{1,15})(?:\.\d{1,9})?"
-_JOINT = r"(?:(?:(?<=hundred)|(?<=thousand)) and | - |[ -])"
-_WORDS = rf"(?:{_WORD}|a(?= {_MULTIPLIER}\b))(?:{_JOINT}(?:{_WORD}|{_MULTIPLIER})\b){{0,14}}\b"
-# Contracts give a number twice: "thirty (30)".
-NUMBER = (
-    rf"(?:{_WORDS}(?: ?\( ?{_DIGITS} ?\))?"
-    rf"|{_DIGITS}(?: ?{_MULTIPLIER}\b| \( ?{_WORDS} ?\))?)"
-)
+_MULTIPLIERS = data.entry("quantities.numbers.multipliers")
+_ALL_MULTIPLIERS = _MULTIPLIERS | data.entry("quantities.numbers.money_multipliers")
 _TWICE = re.compile(r"(.+?)( ?\( ?)(.+?)( ?\))")
-_IN_DIGITS = re.compile(rf"({_DIGITS})( ?)([a-z]*)")
+_IN_DIGITS = re.compile(r"([\d., ]*\d) ?[a-z]*")
 
 
+@lru_cache(10_000)
 def read_number(written: str) -> Fraction | None:
-    """The value of folded text that matches `NUMBER`, or None if it is not one number."""
+    """The value of folded text that has the form of a number, or None if it is not one number."""
     if twice := _TWICE.fullmatch(written):
         value = read_number(twice[1])
         return value if value == read_number(twice[3]) else None
     if parts := _IN_DIGITS.fullmatch(written):
         is_code = re.match(r"0\d", written)
         may_be_list = " , " in written and " , 0" not in written
-        if is_code or may_be_list:
-            return None
-        return Fraction(re.sub("[ ,]", "", parts[1])) * multiplier(written)
-    words = ["one" if word == "a" else word for word in written.replace("-", " ").split()]
-    if len(words) == 1 and words[0] in SMALL:
-        return Fraction(SMALL.index(words[0]))
-    if len(words) == 2 and words[0] in SMALL and words[1] in MULTIPLIERS:
-        return Fraction(SMALL.index(words[0]) * MULTIPLIERS[words[1]])
-    from text_to_num import text2num
-
+        digits = Fraction(re.sub("[ ,]", "", parts[1]))
+        return None if is_code or may_be_list else digits * multiplier(written)
+    words = re.sub(r"^an?\b", "one", written).replace("-", " ").split()
+    dozens = words[-1] == "dozen"
     try:
-        return Fraction(text2num(" ".join(words), "en"))
+        return Fraction(text2num(" ".join(words[: len(words) - dozens]), "en") * 12**dozens)
     except ValueError:
         return None
 
 
 def multiplier(written: str) -> int:
     """What the last word multiplies by: a million for "2 million" and "2m", else 1."""
-    word = re.split("[^a-z]", written)[-1]
-    return MULTIPLIERS.get(word) or MONEY_MULTIPLIERS.get(word, 1)
+    return int(_ALL_MULTIPLIERS.get(re.split("[^a-z]", written)[-1], 1))
 
 
 def last_place(written: str) -> Fraction:
@@ -70,8 +57,8 @@ def spell(value: Fraction) -> str | None:
     if value < 100:
         tens, ones = divmod(int(value), 10)
         return TENS[tens - 2] + (f"-{SMALL[ones]}" if ones else "")
-    word, size = [each for each in MULTIPLIERS.items() if each[1] <= value][-1]
-    head = spell(value / size)
+    word, size = [each for each in _MULTIPLIERS.items() if each[1] <= value][-1]
+    head = spell(value / int(size))
     return head and f"{head} {word}"
 
 
@@ -93,8 +80,14 @@ def write_like(model: str, value: Fraction) -> str | None:
     return digits.replace(",", " , " if " , " in model else ",") + model[parts.end(1) :]
 
 
-def write_ordinal_like(model: str, place: int) -> str | None:
-    if not model[0].isdigit():
-        return cased_like(model, ORDINALS[place - 1]) if place <= len(ORDINALS) else None
+def write_ordinal(place: int, *, in_digits: bool) -> str:
+    if not in_digits and place <= len(ORDINALS):
+        return ORDINALS[place - 1]
     ending = "th" if place % 100 in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}.get(place % 10)
-    return str(place) + cased_like(model[-2:], ending or "th")
+    return f"{place}{ending or 'th'}"
+
+
+def cased_like(model: str, text: str) -> str:
+    if model.isupper() and len(model) > 1:
+        return text.upper()
+    return text[:1].upper() + text[1:] if model[:1].isupper() else text

@@ -1,18 +1,59 @@
 """A quantity in a text, the set that it denotes, and the relation between two."""
 
-from dataclasses import dataclass
+import math
+from dataclasses import dataclass, field
 from enum import StrEnum
 from fractions import Fraction
 from itertools import product
+from typing import NamedTuple
 
+from adventure_allennlp.knowledge import data
 from adventure_allennlp.knowledge.relation import Relation
-from adventure_allennlp.language.quantities.english import ROUGH
-from adventure_allennlp.language.quantities.intervals import Interval, relate_intervals
 
 Span = tuple[int, int]
-
 # Scales that come round again, and the length of a turn: "before March" may hold last December.
 _CYCLES = {"day of the year": 366, "time of day": 1440, "clock face": 720}
+_ROUGH = data.entry("quantities.rough")
+
+# A number and a nudge: (5, 1) is just above 5, and (5, -1) just below. Open and closed ends then
+# compare as tuples do.
+End = tuple[Fraction | float, int]
+BOTTOM: End = (-math.inf, 0)
+TOP: End = (math.inf, 0)
+
+
+class Interval(NamedTuple):
+    low: End = BOTTOM
+    high: End = TOP
+
+    def times(self, factor: Fraction) -> "Interval":
+        return Interval((self.low[0] * factor, self.low[1]), (self.high[0] * factor, self.high[1]))
+
+    def ends(self) -> list[Fraction | float]:
+        return [end[0] for end in self if end not in (BOTTOM, TOP)]
+
+    def integers(self, least: int) -> "Interval":
+        """The whole numbers from `least` up, each as the stretch from itself to the next."""
+        (low, above), (high, below) = max(self.low, (least, 0)), self.high
+        first = math.floor(low) + 1 if above else math.ceil(low)
+        start = BOTTOM if first == least else (first, 0)
+        if self.high == TOP:
+            return Interval(start, TOP)
+        beyond = math.ceil(high) if below else math.floor(high) + 1
+        return Interval(start, (beyond, -1)) if beyond > first else Interval(TOP, BOTTOM)
+
+    def compared(self, sign: str) -> "Interval":
+        """Everything that is `<`, `<=`, `>` or `>=` this interval; for any other sign, itself."""
+        return {
+            "<": Interval(high=(self.low[0], self.low[1] - 1)),
+            "<=": Interval(high=self.high),
+            ">": Interval(low=(self.high[0], self.high[1] + 1)),
+            ">=": Interval(low=self.low),
+        }.get(sign, self)
+
+
+def closed(low: Fraction | float, high: Fraction | float) -> Interval:
+    return Interval((low, 0), (high, 0))
 
 
 class Kind(StrEnum):
@@ -34,11 +75,6 @@ class Monotony(StrEnum):
     PLAIN = "plain"  # 3, in 2020
     VAGUE = "vague"  # about 3, since 2020
 
-    @classmethod
-    def of(cls, sign: str) -> "Monotony":
-        by_mark = {">": cls.LOWER, "<": cls.UPPER, "=": cls.EXACT, "": cls.PLAIN}
-        return by_mark.get(sign[:1], cls.VAGUE)
-
 
 @dataclass(frozen=True, kw_only=True)
 class Quantity:
@@ -50,7 +86,9 @@ class Quantity:
     monotony: Monotony
     bound: Span | None
     number: Span  # both numbers of a range; the whole of a date or time
-    unit: Span | None = None
+    unit: Span | None
+    # Each named part of its form in `quantities.toml`, such as "month".
+    parts: dict[str, Span] = field(compare=False)
     scale: str  # what `values` are measured in
     values: Interval  # the set, on its narrowest reading
     widest: Interval  # the same, unless the words are vague
@@ -62,20 +100,23 @@ def relate(old: Quantity, new: Quantity) -> Relation | None:
     """What the new is to the old as sets; None unless every reading gives the same answer."""
     if (old.scale, old.values, old.widest) == (new.scale, new.values, new.widest):
         return Relation.EQUIVALENT
-    if _may_be_rounded(old, new) or _may_wrap_round(old, new):
+    distances = [abs(a - b) for a, b in product(old.values.ends(), new.values.ends())]
+    if any(0 < distance < max(old.rounding, new.rounding) for distance in distances):
+        return None
+    bounded = {old.monotony, new.monotony} != {Monotony.PLAIN}
+    if bounded and any(distance > _CYCLES.get(old.scale, math.inf) / 3 for distance in distances):
         return None
     olds, news = {old.values, old.widest}, {new.values, new.widest}
-    if old.scale != new.scale:
-        if (old.scale, new.scale) in ROUGH:
-            olds = _converted(olds, news, *ROUGH[old.scale, new.scale])
-        elif (new.scale, old.scale) in ROUGH:
-            news = _converted(news, olds, *ROUGH[new.scale, old.scale])
-        else:
-            return None
+    if rates := _ROUGH.get(old.scale, {}).get(new.scale):
+        olds = _converted(olds, news, *map(Fraction, rates))
+    elif rates := _ROUGH.get(new.scale, {}).get(old.scale):
+        news = _converted(news, olds, *map(Fraction, rates))
+    elif old.scale != new.scale:
+        return None
     elif _is_whole(old) and _is_whole(new):
         least = 0 if old.kind is Kind.COUNT else 1
         olds, news = ({each.integers(least) for each in sets} for sets in (olds, news))
-    relations = {relate_intervals(*pair) for pair in product(olds, news)}
+    relations = {_relate_sets(*pair) for pair in product(olds, news)}
     return relations.pop() if len(relations) == 1 else None
 
 
@@ -90,23 +131,22 @@ def _converted(
 
 
 def _is_whole(quantity: Quantity) -> bool:
-    return (
-        quantity.scale in ("count", "place")
-        and quantity.monotony is not Monotony.VAGUE
-        and all(end == int(end) for end in quantity.values.ends())
-    )
+    counts = quantity.scale in ("count", "place") and quantity.monotony is not Monotony.VAGUE
+    return counts and all(end == int(end) for end in quantity.values.ends())
 
 
-def _distances(old: Quantity, new: Quantity) -> list[float]:
-    return [abs(float(a - b)) for a, b in product(old.values.ends(), new.values.ends())]
-
-
-def _may_be_rounded(old: Quantity, new: Quantity) -> bool:
-    margin = max(old.rounding, new.rounding)
-    return bool(margin) and any(0 < distance < margin for distance in _distances(old, new))
-
-
-def _may_wrap_round(old: Quantity, new: Quantity) -> bool:
-    if old.scale not in _CYCLES or old.monotony is new.monotony is Monotony.PLAIN:
-        return False
-    return any(distance > _CYCLES[old.scale] / 3 for distance in _distances(old, new))
+def _relate_sets(old: Interval, new: Interval) -> Relation | None:
+    """None if either is empty or holds everything: natural logic assumes that neither does."""
+    if any(each.low > each.high or each == Interval() for each in (old, new)):
+        return None
+    if old == new:
+        return Relation.EQUIVALENT
+    if new.low <= old.low and old.high <= new.high:
+        return Relation.ENTAILED
+    if old.low <= new.low and new.high <= old.high:
+        return Relation.ENTAILING
+    first, second = sorted((old, new))
+    if first.high >= second.low:
+        return Relation.INDEPENDENT
+    exhaustive = first.low == BOTTOM and second == first.compared(">")
+    return Relation.NEGATED if exhaustive else Relation.EXCLUSIVE
