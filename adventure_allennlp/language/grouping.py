@@ -4,6 +4,7 @@ The parser makes "none" the head of "none of the dogs", and may give the "at" of
 to the verb. Here the noun becomes the head of each, with the other words as its `quantmod`s.
 """
 
+from adventure_allennlp.knowledge import data
 from adventure_allennlp.knowledge.operators import FREE_CHOICE, QUANTIFIERS
 from adventure_allennlp.language.quantities import Kind, Quantity, find_quantities
 from adventure_allennlp.language.sentence import Sentence, Word
@@ -13,21 +14,7 @@ QUANTIFIER_PART = "quantmod"
 _PHRASES = {tuple(name.split()) for name in (*QUANTIFIERS, *FREE_CHOICE)}
 _FIRST_WORDS = {phrase[0] for phrase in _PHRASES}
 _LONGEST = max(map(len, _PHRASES))
-_BEFORE_NOUN = (
-    "DT",
-    "PRP$",
-    "POS",
-    "JJ",
-    "JJR",
-    "JJS",
-    "RB",
-    "VBN",
-    "VBG",
-    "CD",
-    "HYPH",
-    "CC",
-    ",",
-)
+_BEFORE_NOUN = data.words("english.parsing.tags_before_nouns")
 _WITHIN_PHRASE = ("compound", "amod", "nmod", "poss")
 
 

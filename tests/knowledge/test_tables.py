@@ -5,10 +5,8 @@ import pytest
 from adventure_allennlp import Augmenter, Label
 from adventure_allennlp.errors import InputError
 from adventure_allennlp.generation.rules import build_rules
-from adventure_allennlp.knowledge.lexicon import Entry, read_lexicon
-from adventure_allennlp.knowledge.ppdb import read_ppdb
+from adventure_allennlp.knowledge.lexicon import Entry, read_lexicon, read_ppdb, read_sick_rules
 from adventure_allennlp.knowledge.relation import Relation
-from adventure_allennlp.knowledge.sick import read_sick_rules
 
 E, N, C = Label.ENTAILMENT, Label.NEUTRAL, Label.CONTRADICTION
 LEXICONS = Path(__file__).parents[2] / "fixtures/lexicons"
@@ -35,7 +33,7 @@ def test_both_ppdb_versions(file, caplog, end, relation):
         f"[NP] ||| [NN,1] 's ||| the [NN,1] |||  ||| 0-0{end}\n"
     )
     assert read_ppdb(path) == [Entry("mug", "cup", relation, "NN")]
-    assert "1 syntactic rule" in caplog.text
+    assert "left out 1 rule" in caplog.text
 
 
 def test_sick_rules_lose_their_positions(file):
@@ -54,7 +52,7 @@ def test_lexicon_as_a_spreadsheet_saves_it(file):
         (read_ppdb, "cup\tmug\n", r"line 1: 'cup\\tmug'.*\[TAG\] \|\|\| phrase"),
         (read_ppdb, "[NN] ||| a ||| b ||| ||| 0-0 ||| Same\n", "line 1: 'Same'"),
         (read_ppdb, "", "holds no"),
-        (read_sick_rules, SICK_HEADER + "yes\ta-1\tb-1\n", "line 2: the annotation is 'yes'"),
+        (read_sick_rules, SICK_HEADER + "yes\ta-1\tb-1\n", "line 2: 'yes' is not a relation"),
         (read_sick_rules, SICK_HEADER, "holds no"),
         (read_lexicon, "cup\tmug\n", "line 1.*source, target, relation"),
         (read_lexicon, "source,target,relation\ncup,mug,same\n", "line 2: 'same'.*synonym"),

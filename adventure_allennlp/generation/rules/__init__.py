@@ -22,10 +22,8 @@ from adventure_allennlp.generation.rules.packages import defined_in
 from adventure_allennlp.generation.rules.paper import AnySense
 from adventure_allennlp.generation.rules.rule import Rule
 from adventure_allennlp.generation.rules.tables import TableRule
-from adventure_allennlp.knowledge.lexicon import read_lexicon
-from adventure_allennlp.knowledge.ppdb import read_ppdb
+from adventure_allennlp.knowledge.lexicon import read_lexicon, read_ppdb, read_sick_rules
 from adventure_allennlp.knowledge.relation import Relation
-from adventure_allennlp.knowledge.sick import read_sick_rules
 
 __all__ = ["RULE_NAMES", "Rule", "build_rules", "choose_rules", "default_rule_names"]
 

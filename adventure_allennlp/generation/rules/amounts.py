@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from random import Random
 
+from adventure_allennlp.generation.context import some
 from adventure_allennlp.generation.edits import Edit, derived
 from adventure_allennlp.generation.rules.rule import Rule
 from adventure_allennlp.knowledge.operators import SUBORDINATORS
@@ -27,7 +28,7 @@ class _QuantityRule(Rule):
     family = "amounts"
     kinds: tuple[Kind, ...]
 
-    def proposals(self, quantity: Quantity, rewriter: Rewriter) -> Iterable[str | None]:
+    def proposals(self, sentence: Sentence, rewriter: Rewriter) -> Iterable[str | None]:
         return rewriter.proposals()
 
     def edits(self, sentence: Sentence) -> Iterator[Edit]:
@@ -50,7 +51,7 @@ class _QuantityRule(Rule):
         # "Two people, a man and a woman" counts them twice.
         is_listed = quantity.kind is Kind.COUNT and (noun.child("appos") or ":" in text)
         rewriter = Rewriter(quantity, text, Random(text))
-        for new, read in islice(rewriter.read_back(self.proposals(quantity, rewriter)), _VARIANTS):
+        for new, read in islice(rewriter.read_back(self.proposals(sentence, rewriter)), _VARIANTS):
             fact = amount_fact(quantity, read, text[quantity.start : quantity.end], new)
             if fact is None or fact.relation in _UNCLEAR:
                 continue
@@ -67,8 +68,11 @@ class Number(_QuantityRule):
     example = "Two dogs are running."
     kinds = (Kind.COUNT, Kind.DURATION, Kind.MEASURE, Kind.ORDINAL)
 
-    def proposals(self, quantity: Quantity, rewriter: Rewriter) -> Iterable[str | None]:
-        return rewriter.proposals() if quantity.kind is Kind.ORDINAL else rewriter.small_numbers()
+    def proposals(self, sentence: Sentence, rewriter: Rewriter) -> Iterable[str | None]:
+        if rewriter.quantity.kind is Kind.ORDINAL:
+            return rewriter.proposals()
+        found = rewriter.small_numbers()
+        return [*found[:1], *some([each for each in found[1:] if each], 3, sentence)]
 
 
 class Amount(_QuantityRule):

@@ -1,12 +1,11 @@
 """Sound mode's conditions on the rules that come from a file."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 
 from adventure_allennlp.generation.context import excludes_others, fits, free_words
 from adventure_allennlp.generation.edits import Edit, derived
 from adventure_allennlp.generation.rules.exchanging import exchanged
-from adventure_allennlp.generation.rules.rule import FIRED, Note
-from adventure_allennlp.generation.rules.tables import TableRule
+from adventure_allennlp.generation.rules.tables import UNFIT, TableRule
 from adventure_allennlp.knowledge import senses
 from adventure_allennlp.knowledge.lexicon import SWAP, Entry
 from adventure_allennlp.knowledge.relation import Relation
@@ -29,26 +28,14 @@ class CheckedTableRule(TableRule):
     def __init__(
         self, name: str, entries: Iterable[Entry], objection: Objection, *, lemmas: bool = False
     ) -> None:
-        entries = list(entries)
-        self._swaps = [entry for entry in entries if lemmas and entry.relation is SWAP]
         super().__init__(name, entries, lemmas=lemmas)
         self._objection = objection
 
-    def edits(self, sentence: Sentence) -> Iterator[Edit]:
-        return (each for _, each in sentence.shared(self._outcomes) if isinstance(each, Edit))
-
-    def notes(self, sentence: Sentence) -> Iterator[Note]:
-        for entry, outcome in sentence.shared(self._outcomes) if self.rows else ():
-            yield entry, outcome if isinstance(outcome, str) else FIRED
-
-    def _outcomes(self, sentence: Sentence) -> list[tuple[Entry, Edit | str]]:
-        """Each match's edit, or why it gives none."""
-        found = [
-            (entry, self._outcome(sentence, words, entry, edit))
-            for words, entry, edit in self.attempts(sentence)
-            if not (self._swaps and entry.relation is SWAP)
-        ]
-        return found + [(row, each) for row in self._swaps for each in exchanged(sentence, row)]
+    def outcomes(self, sentence: Sentence) -> list[tuple[Entry, Edit | str]]:
+        swaps = [row for row in self.rows if row.relation is SWAP]
+        matches = (match for match in self.matches(sentence) if match[1] not in swaps)
+        found = [(match[1], self._outcome(sentence, *match)) for match in matches]
+        return found + [(row, each) for row in swaps for each in exchanged(sentence, row)]
 
     def _outcome(
         self, sentence: Sentence, words: list[Word], entry: Entry, edit: Edit | None
@@ -57,12 +44,14 @@ class CheckedTableRule(TableRule):
         if objection := self._objection(sentence, words, entry):
             return objection
         if edit is None or not fits(sentence, head, entry.target):
-            return "the target would not fit the grammar"
+            return UNFIT
         if entry.relation == Relation.EXCLUSIVE and not excludes_others(sentence, head):
             return "other words of the sentence let both hold, or settle it"
         fact = word_fact(entry.source, entry.target, entry.relation, head.pos)
         above = _context(sentence, words, head)
-        change = edit.start, edit.end, _cased(edit.text, sentence.phrase(words[0], words[-1]))
+        # A defined term, such as "Confidential Information", gives its capitals to the new one.
+        is_term = sentence.phrase(words[0], words[-1]).istitle() and edit.text.islower()
+        change = edit.start, edit.end, edit.text.title() if is_term else edit.text
         return next(derived(change, fact, above), None) or _why_lost(entry.relation, above)
 
 
@@ -72,11 +61,6 @@ def _context(sentence: Sentence, words: list[Word], head: Word) -> Context:
         if set(words) < set(span):  # A bound, such as "at least".
             return contexts.of_quantity(span)
     return contexts.around(head) if head.dep == "prep" else contexts.of_word(head)
-
-
-def _cased(new: str, old: str) -> str:
-    """A defined term, such as "Confidential Information", gives its capitals to the new one."""
-    return new.title() if old.istitle() and new.islower() else new
 
 
 def _why_lost(relation: Relation, above: Context) -> str:
@@ -98,19 +82,15 @@ def unless_doubtful(sentence: Sentence, words: list[Word], entry: Entry) -> str 
         # "Hunter" is no hunter, but "the Hunter" is.
         is_name = word.tag == "NNP" and entry.source.islower() and not word.child("det")
         return part if word.dep == "compound" or word.child("compound") or is_name else None
-    if word not in sentence.shared(free_words) and not _is_plain_head(sentence, word):
+    # A user's word may be a defined term, as in "the Tenant", or head a phrase with "of".
+    is_head = word.dep != "compound" and word.child("det") and not word.child("compound", "amod")
+    is_special = not word.text.islower() or sentence.after(word) == "of"
+    if word not in sentence.shared(free_words) and not (is_head and is_special):
         return part
     share = senses.linked_share(word.lemma, entry.target.lower(), word.pos)
     if share is None or share >= _LIKELY or entry.relation == Relation.EXCLUSIVE:
         return None
     return "WordNet links the two words only in a sense that the source seldom has"
-
-
-def _is_plain_head(sentence: Sentence, word: Word) -> bool:
-    """A user's word may be a defined term, as in "the Tenant", or head a phrase with "of"."""
-    alone = word.pos == "n" and word.dep != "compound" and not word.child("compound", "amod")
-    special = not word.text.islower() or sentence.after(word) == "of"
-    return alone and special and word.child("det") is not None
 
 
 def if_confirmed(sentence: Sentence, words: list[Word], entry: Entry) -> str | None:
@@ -120,6 +100,6 @@ def if_confirmed(sentence: Sentence, words: list[Word], entry: Entry) -> str | N
         return "it was no free word"
     lemma = lemma_of(entry.target, word.tag)
     if lemma == word.lemma or inflect(lemma, word.tag) != entry.target:
-        return "the target would not fit the grammar"
+        return UNFIT
     confirmed = senses.confirms(word.lemma, lemma, word.pos, entry.relation)
     return None if confirmed else "WordNet does not confirm it"

@@ -6,8 +6,7 @@ from typing import NamedTuple
 from adventure_allennlp.generation.context import is_listed, is_scene, some
 from adventure_allennlp.generation.edits import Edit, derived
 from adventure_allennlp.generation.rules.phrases import is_deed, statements
-from adventure_allennlp.generation.usage import usage_of
-from adventure_allennlp.knowledge import constructions, prose
+from adventure_allennlp.knowledge import data
 from adventure_allennlp.knowledge.relation import Relation
 from adventure_allennlp.language.sentence import Sentence, Word
 from adventure_allennlp.language.splicing import Change
@@ -16,11 +15,12 @@ from adventure_allennlp.logic.contexts import Contexts
 from adventure_allennlp.logic.derivation import Fact
 from adventure_allennlp.logic.facts import modifier_fact
 
-_GRADABLE = constructions.words("narrowing.gradable")
-_DEGREES = constructions.series("narrowing.degrees")
-_OCCASIONS = constructions.series("narrowing.occasions")
-_ONCE_ONLY = constructions.words("timing.once_only")
-_TIMES = prose.words("times")
+_GRADABLE = data.words("constructions.narrowing.gradable")
+_DEGREES = data.series("constructions.narrowing.degrees")
+_OCCASIONS = data.series("constructions.narrowing.occasions")
+_ONCE_ONLY = data.words("constructions.timing.once_only")
+_DATES = data.series("prose.occasions.past")
+_TIMES = data.words("prose.words.times")
 _LONGEST = 30
 _LONGEST_PREDICATE = 10
 
@@ -70,8 +70,7 @@ def _occasions(sentence: Sentence) -> Iterator[Narrowing]:
         return
     if any(word.lemma in _TIMES or word.tag == "CD" for word in sentence.words):
         return
-    dates = [each[0].lower() + each[1:] for each in usage_of(sentence).adjuncts("past")]
     again = [] if verb.lemma in _ONCE_ONLY else _OCCASIONS
-    for phrase in (*some(dates, 1, sentence), *some(again, 1, sentence)):
+    for phrase in (*some(_DATES, 1, sentence), *some(again, 1, sentence)):
         change = rest[-1].start, rest[-1].end, f"{rest[-1].text} {phrase}"
         yield Narrowing(verb, change, modifier_fact(phrase, verb.lower, added=True), hints=True)

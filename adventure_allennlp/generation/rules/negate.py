@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 from adventure_allennlp.generation.edits import Edit
 from adventure_allennlp.generation.rules.rule import Rule
-from adventure_allennlp.knowledge.english import word_class, word_map
+from adventure_allennlp.knowledge import data
 from adventure_allennlp.knowledge.relation import Relation
 from adventure_allennlp.language.sentence import Sentence, Word
 
-NEGATORS = word_class("negation.negators")
-_DO = word_map("negation.do")
+NEGATORS = data.words("english.negation.negators")
+_DO = data.mapping("english.negation.do")
 
 
 def main_verb(sentence: Sentence) -> Word | None:
@@ -24,15 +24,8 @@ def main_verb(sentence: Sentence) -> Word | None:
     return participles[-1] if participles and root.pos == "n" else None
 
 
-def negation(sentence: Sentence) -> Edit | None:
-    """The edit that negates the main verb, if there is one and nothing is negated yet."""
-    verb = sentence.shared(main_verb)
-    if verb is None or not NEGATORS.isdisjoint(sentence.vocabulary):
-        return None
-    return negated(sentence, verb)
-
-
 def negated(sentence: Sentence, verb: Word) -> Edit | None:
+    """The edit that puts "not" on a verb."""
     word = verb.finite
     finite = word.tag in _DO or word.tag == "MD"
     if finite and (word is not verb or word.lemma == "be" or word.lower == "am"):
@@ -56,5 +49,5 @@ class Negate(Rule):
     example = "The goat ate hay."
 
     def edits(self, sentence: Sentence) -> Iterator[Edit]:
-        if edit := negation(sentence):
-            yield edit
+        if (verb := sentence.shared(main_verb)) and NEGATORS.isdisjoint(sentence.vocabulary):
+            yield from filter(None, [negated(sentence, verb)])

@@ -5,15 +5,9 @@ from functools import lru_cache
 
 from adventure_allennlp.generation.edits import Edit, replace
 from adventure_allennlp.generation.rules.rule import Rule
-from adventure_allennlp.knowledge.relation import Relation
-from adventure_allennlp.knowledge.wordnet import CACHED_WORDS, read_file, senses_of
+from adventure_allennlp.knowledge.lexicon import RELATIONS
+from adventure_allennlp.knowledge.wordnet import CACHED_WORDS, senses_of
 from adventure_allennlp.language.sentence import Sentence
-
-_RELATIONS = {
-    "synonym": Relation.EQUIVALENT,
-    "hypernym": Relation.ENTAILED,
-    "antonym": Relation.EXCLUSIVE,
-}
 
 
 @lru_cache(CACHED_WORDS)
@@ -39,14 +33,12 @@ class AnySense(Rule):
 
     def __init__(self, name: str) -> None:
         self.name = name
-        read_file("lexnames")  # If it is missing, say so before any work is done.
 
     def edits(self, sentence: Sentence) -> Iterator[Edit]:
-        relation = _RELATIONS[self.name]
         for word in sentence.words:
             if word.pos not in ("n", "v") or word.dep in ("aux", "auxpass") or word.lemma == "be":
                 continue
             if word.text.isalpha() and sentence.stands_alone(word):
                 for lemma in relatives(self.name, word.lemma, word.pos):
-                    if edit := replace(sentence, word, lemma, relation):
+                    if edit := replace(sentence, word, lemma, RELATIONS[self.name]):
                         yield edit

@@ -10,15 +10,15 @@ from adventure_allennlp.knowledge.lexicon import Entry
 from adventure_allennlp.language.grammar import inflect
 from adventure_allennlp.language.sentence import Sentence, Word
 
+UNFIT = "the target would not fit the grammar"
+
 _FIRST_WORD = re.compile(r"\w*")
+# Inflection adds a few letters, as in "children" or "running".
+_ENDING = 5
 
 
 def _key(text: str) -> str:
     return text if text.isalpha() else _FIRST_WORD.findall(text)[0]
-
-
-def _keys(sentence: Sentence) -> list[str]:
-    return [_key(word.lower) for word in sentence.words]
 
 
 class TableRule(Rule):
@@ -31,65 +31,51 @@ class TableRule(Rule):
 
     def __init__(self, name: str, entries: Iterable[Entry], *, lemmas: bool = False) -> None:
         self.name = name
-        self._lemmas = lemmas
         entries = list(dict.fromkeys(entries))
         # A user's own rows, which the summary reports on.
         self.rows = entries if lemmas else []
         self._entries: dict[str, list[Entry]] = defaultdict(list)
-        # For each first word, the most characters that a source with that start has.
+        # For each first word, the most characters that a match with that start has.
         self._longest: dict[str, int] = defaultdict(int)
         for entry in entries:
-            source = entry.source.lower()
-            if source != entry.target.lower():
+            if (source := entry.source.lower()) != entry.target.lower():
                 self._entries[source].append(entry)
-                self._longest[_key(source)] = max(self._longest[_key(source)], len(source))
+                longest = len(source) + _ENDING * lemmas
+                self._longest[_key(source)] = max(self._longest[_key(source)], longest)
 
     def edits(self, sentence: Sentence) -> Iterator[Edit]:
-        for _, _, edit in self.matches(sentence):
-            yield edit
+        return (each for _, each in sentence.shared(self.outcomes) if isinstance(each, Edit))
 
     def notes(self, sentence: Sentence) -> Iterator[Note]:
         """What became of each match of one of `rows`."""
-        for _, entry, edit in self.attempts(sentence) if self.rows else ():
-            yield entry, FIRED if edit else "the target would not fit the grammar"
+        for entry, outcome in sentence.shared(self.outcomes) if self.rows else ():
+            yield entry, outcome if isinstance(outcome, str) else FIRED
 
-    def matches(self, sentence: Sentence) -> Iterator[tuple[list[Word], Entry, Edit]]:
-        """The words that an entry matches, the entry, and its edit."""
-        return ((words, entry, edit) for words, entry, edit in self.attempts(sentence) if edit)
+    def outcomes(self, sentence: Sentence) -> list[tuple[Entry, Edit | str]]:
+        """Each match's edit, or why it gives none."""
+        return [(entry, edit or UNFIT) for _, entry, edit in self.matches(sentence)]
 
-    def attempts(self, sentence: Sentence) -> Iterator[tuple[list[Word], Entry, Edit | None]]:
+    def matches(self, sentence: Sentence) -> Iterator[tuple[list[Word], Entry, Edit | None]]:
+        """The words that an entry matches, the entry, and its edit if the target fits."""
         for words in self._spans(sentence):
             first, last = words[0], words[-1]
             text = sentence.text[first.start : last.end].lower()
             head = first if first.pos == "v" and last.pos != "n" else last
-            lemma = text
-            if self._lemmas:
-                left, right = head.start - first.start, head.end - first.start
-                lemma = text[:left] + head.lemma + text[right:]
-            for source in dict.fromkeys((text, lemma)):
+            lemma = text[: head.start - first.start] + head.lemma + text[head.end - first.start :]
+            for source in dict.fromkeys((text, lemma)) if self.rows else (text,):
                 for entry in self._entries.get(source, ()):
-                    if entry.tag and first is last and entry.tag != first.tag:
-                        continue
-                    if not self._lemmas or source != lemma:
-                        edit: Edit | None = Edit(
-                            first.start, last.end, entry.target, entry.relation
-                        )
-                    elif first is last:
-                        edit = replace(sentence, first, entry.target, entry.relation)
-                    else:
-                        target = inflect(entry.target, head.tag)
-                        edit = Edit(first.start, last.end, target, entry.relation)
-                    yield words, entry, edit
+                    inflects = self.rows and source == lemma
+                    if inflects and first is last:
+                        yield words, entry, replace(sentence, first, entry.target, entry.relation)
+                    elif first is not last or entry.tag in (None, "", first.tag):
+                        target = inflect(entry.target, head.tag) if inflects else entry.target
+                        yield words, entry, Edit(first.start, last.end, target, entry.relation)
 
     def _spans(self, sentence: Sentence) -> Iterator[list[Word]]:
-        if not self._lemmas and self._longest.keys().isdisjoint(sentence.shared(_keys)):
-            return
-        for first, key in zip(sentence.words, sentence.shared(_keys), strict=True):
-            longest = self._longest.get(key, 0)
-            if self._lemmas:
-                # Inflection adds a few letters, as in "children" or "running".
+        for first in sentence.words:
+            longest = self._longest.get(_key(first.lower), 0)
+            if self.rows:
                 longest = max(longest, self._longest.get(_key(first.lemma), 0))
-                longest += 5 if longest else 0
             for last in sentence.words[first.i :] if longest else ():
                 if last.end - first.start > longest:
                     break

@@ -3,19 +3,11 @@
 from collections.abc import Iterator
 
 from adventure_allennlp.generation.edits import Edit, derived
-from adventure_allennlp.generation.rules.phrases import (
-    NEGATIVE_POLARITY,
-    NEGATORS,
-    QUOTING,
-    STATES,
-    Statement,
-    forwards,
-    is_agent,
-    is_provision,
-    statements,
-)
+from adventure_allennlp.generation.rules import phrases
+from adventure_allennlp.generation.rules.negate import NEGATORS
+from adventure_allennlp.generation.rules.phrases import STATES, Statement
 from adventure_allennlp.generation.rules.rule import Rule
-from adventure_allennlp.knowledge import constructions, prose, senses
+from adventure_allennlp.knowledge import data, senses
 from adventure_allennlp.knowledge.operators import ADVERBS
 from adventure_allennlp.knowledge.relation import Relation
 from adventure_allennlp.language.grammar import inflect
@@ -29,14 +21,8 @@ from adventure_allennlp.logic.derivation import Fact
 from adventure_allennlp.logic.embedding import relation_to_clause
 from adventure_allennlp.logic.facts import modifier_fact
 
-_ADVERBS = constructions.table("times")
-_TIMED = constructions.words("timing.words")
-_ONCE_ONLY = constructions.words("timing.once_only")
-_CHANGING = [kind.replace(" ", "_") for kind in constructions.series("timing.changing")]
-_FILLERS = constructions.words("timing.fillers")
-_OTHER_TIMES = constructions.words("timing.other_times")
-_TIMES = prose.words("times")
-_PERFORMING = constructions.words("verbs.performing")
+_ADVERBS = data.table("constructions.times")
+_UNLESS = data.table("prose.time_limits")
 _LONGEST = 45
 
 
@@ -48,48 +34,17 @@ class Time(Rule):
     example = "The museum is free."
 
     def edits(self, sentence: Sentence) -> Iterator[Edit]:
-        for found in sentence.shared(statements)[:2]:
-            if is_provision(sentence, found):
-                if found.verb.lemma in _PERFORMING or found.finite.tag == "MD":
-                    continue
-            elif len(sentence.words) > _LONGEST:
-                continue
-            if _is_untimed(sentence, found) and (form := _form(found)):
+        for found in sentence.shared(phrases.statements)[:2]:
+            if (form := _form(found)) and _is_untimed(sentence, found):
                 yield from _timed(sentence, found, form)
-
-
-def _is_untimed(sentence: Sentence, found: Statement) -> bool:
-    verb, finite = found.verb, found.finite
-    own = [child for child in verb.children if not heads_clause(child)]
-    near = [word for child in own for word in (child, *child.children)]
-    if any(word.lower in _TIMED for word in near):
-        return False
-    if any(w.lower in NEGATORS and (w.i, w.dep) != (finite.i + 1, "neg") for w in near):
-        return False
-    if verb.lemma in QUOTING or sentence.after(verb) == "yet" or found.subject.tag == "WP":
-        return False
-    if sentence.after(finite) in ("all", "both", "have") and finite is not verb:
-        return False
-    clause = verb.child("ccomp")
-    if clause and (clause.i < verb.i or found.subject.lower in ("i", "you", "it")):
-        return False
-    if finite.i + 1 == len(sentence.words) or sentence.words[finite.i + 1].tag in (".", ","):
-        return False
-    following = sentence.words[finite.i + 1]
-    if following.pos == "r" and following.dep != "neg" and finite.tag == "MD":
-        return False
-    return (
-        f"{found.subject.lower} {verb.lemma}" not in _FILLERS
-        and sentence.words[finite.i - 1].pos != "r"
-    )
 
 
 def _form(found: Statement) -> str | None:
     verb, finite = found.verb, found.finite
     if finite.tag == "MD":
         return finite.full if finite.full in _ADVERBS and verb.lemma not in STATES else None
-    if finite is not verb and finite.lemma == "have":
-        return "perfect"
+    if finite is not verb and finite.lemma in ("have", "do"):
+        return "perfect" if finite.lemma == "have" else None
     if verb.tag == "VBG":
         return "progressive"
     if finite.tag != "VBD":
@@ -97,87 +52,87 @@ def _form(found: Statement) -> str | None:
     return "past_state" if verb.lemma in STATES - {"become", "continue"} else "past"
 
 
+def _is_untimed(sentence: Sentence, found: Statement) -> bool:
+    verb, finite, subject = found.verb, found.finite, found.subject
+    near = [word for c in verb.children if not heads_clause(c) for word in (c, *c.children)]
+    negators = [(word.i, word.full) for word in near if word.lower in NEGATORS]
+    performs = finite.tag == "MD" or verb.lemma in data.words("constructions.verbs.performing")
+    before, following = sentence.words[finite.i - 1], sentence.words[finite.i + 1 :][:1]
+    clause = verb.child("ccomp")
+    return not (
+        len(sentence.words) > _LONGEST
+        or (performs and phrases.is_provision(sentence, found))
+        or any(word.lower in data.words("constructions.timing.words") for word in near)
+        or negators != [(finite.i + 1, "not")] * found.is_denied
+        or verb.lemma in phrases.QUOTING
+        or f"{subject.lower} {verb.lemma}" in data.words("constructions.timing.fillers")
+        or (clause and (clause.i < verb.i or subject.lower in ("i", "you", "it")))
+        or subject.tag == "WP"
+        # The adverb needs a clear place beside the verb.
+        or before.pos == "r"
+        or all(w.tag in (".", ",") or (w.pos == "r" and finite.tag == "MD") for w in following)
+        or (finite is not verb and sentence.after(finite) in ("all", "both", "have"))
+    )
+
+
 def _timed(sentence: Sentence, found: Statement, form: str) -> Iterator[Edit]:
-    verb, finite = found.verb, found.finite
-    last = sentence.words[finite.i + 1] if found.is_denied else finite
-    if found.is_denied and (form != "present" or last.full != "not"):
+    finite = found.finite
+    last = sentence.words[finite.i + found.is_denied]
+    if (found.is_denied and form != "present") or not sentence.stands_alone(finite, last):
         return
-    if finite is not verb and finite.lemma == "do":
-        if not found.is_denied or verb.i != last.i + 1:
-            return
-        last = verb
-    # "It's" is written out, so its space is put back.
-    space = " " if finite.text[0] in "'’" and finite.dep != "aux" else ""
-    if not (sentence.stands_alone(finite, last) or (space and finite is verb)):
-        return
-    above = sentence.shared(Contexts).in_clause(verb, finite.i)
-    old = sentence.phrase(finite, last)
+    above = sentence.shared(Contexts).in_clause(found.verb, finite.i)
+    traits = _traits(sentence, found)
     for template in _ADVERBS[form]:
         adverb = template.removeprefix("HAVE ").removeprefix("HAD ")
-        if _suits(sentence, found, adverb, perfect=adverb != template):
-            text = _with_adverb(found, verb if last is verb else finite, template, adverb)
-            if fact := _fact(old, text, adverb, found):
-                text = text if text[0] in "'’" else space + text
-                edits = derived((finite.start, last.end, text), fact, above)
-                # "Had never before paid" hints that one then did.
-                yield from forwards(edits) if fact.relation is Relation.INDEPENDENT else edits
+        if template != adverb:
+            have = "had" if template.startswith("HAD") else "have" if finite.tag == "VBP" else "has"
+            new = f"{have} {adverb} {inflect(finite.lemma, 'VBN')}"
+        elif finite is not found.verb or finite.lemma == "be":
+            new = f"{finite.full} {adverb}"
+        else:
+            new = f"{adverb} {finite.lower}"
+        fact = _fact(sentence.phrase(finite, last), new, adverb, found)
+        if fact and traits.isdisjoint(_UNLESS[adverb]):
+            edits = derived((finite.start, last.end, new), fact, above)
+            # "Had never before paid" hints that one then did.
+            yield from phrases.forwards(edits) if fact.relation is Relation.INDEPENDENT else edits
 
 
-def _suits(sentence: Sentence, found: Statement, adverb: str, *, perfect: bool) -> bool:
-    verb = found.verb
-    shared = any(c.dep == "conj" and not c.child(*SUBJECTS, "expl") for c in verb.children)
-    if shared and (perfect or adverb in NEGATORS or found.is_denied):
-        return False
-    if adverb in ("once again", "never before"):
-        recurs = verb.lemma not in _ONCE_ONLY and not verb.child("auxpass", "ccomp")
-        return recurs and not (verb.child("xcomp") and verb.tag == "VBG")
-    if adverb == "not always":
-        names = (verb.child("attr") and found.subject.tag in ("DT", "EX")) or verb.child("ccomp")
-        placed = found.finite.tag == "VBD" and (verb.child("attr") or found.subject.subtree()[0].i)
-        return not (found.is_denied or names or placed) and _may_have_changed(found)
-    if adverb == "no longer" and verb.child("attr") and not _may_have_changed(found):
-        return False  # A definition.
-    if adverb == "no longer" and found.finite.tag == "VBD":
-        return False  # It may tell of a later moment.
-    if adverb == "never" and any(word.tag in ("JJR", "RBR") for word in verb.subtree()):
-        return False  # "Has never been better" says that it is good.
-    dated = any(each.kind is Kind.DATE for each, _ in sentence.shared(quantities))
-    if adverb == "always":
-        spoilt = found.is_denied and not NEGATIVE_POLARITY.isdisjoint(sentence.vocabulary)
-        placed = found.finite.tag == "VBD" and (dated or not _TIMES.isdisjoint(sentence.vocabulary))
-        return not (spoilt or placed) and (found.is_denied or _may_have_changed(found))
-    return not dated and not (adverb == "never" and verb.child("xcomp") and verb.tag == "VBG")
+def _traits(sentence: Sentence, found: Statement) -> set[str]:
+    """Those that `prose.toml` lists under `time_limits`, and that hold of a clause."""
+    verb, subject, is_past = found.verb, found.subject, found.finite.tag == "VBD"
+    says_when = sentence.vocabulary & data.words("prose.words.times")
+    is_timeless = not (is_past or _may_change(subject))
+    traits = {
+        "denied": found.is_denied,
+        "polarity": found.is_denied and sentence.vocabulary & phrases.NEGATIVE_POLARITY,
+        "shared": any(c.dep == "conj" and not c.child(*SUBJECTS, "expl") for c in verb.children),
+        "once": verb.lemma in data.words("constructions.timing.once_only") or verb.child("auxpass"),
+        "reporting": verb.child("ccomp"),
+        "future": verb.tag == "VBG" and verb.child("xcomp"),
+        "naming": verb.child("attr") and (is_past or subject.tag in ("DT", "EX")),
+        "law": is_timeless and not found.is_denied,
+        "definition": is_timeless and verb.child("attr"),
+        "past": is_past,
+        "placed": is_past and (says_when or subject.subtree()[0].i),
+        "compared": any(word.tag in ("JJR", "RBR") for word in verb.subtree()),
+        "dated": any(each.kind is Kind.DATE for each, _ in sentence.shared(quantities)),
+    }
+    return {name for name, holds in traits.items() if holds}
 
 
-def _may_have_changed(found: Statement) -> bool:
-    """A law of nature has always held, so "always" would add nothing to it."""
-    subject = found.subject
-    if (
-        subject.tag in ("PRP", "NNP", "NNPS", "EX", "DT")
-        or is_agent(subject)
-        or subject.child("poss")
-    ):
-        return True
-    if found.finite.tag == "VBD" or any(c.lower in ("this", "these") for c in subject.children):
-        return True
-    return any(senses.is_a(subject.lemma, kind) for kind in _CHANGING)
-
-
-def _with_adverb(found: Statement, word: Word, template: str, adverb: str) -> str:
-    """`word` is the verb or auxiliary that the adverb goes beside."""
-    if template != adverb:
-        plural = found.finite.tag == "VBP"
-        have = "had" if template.startswith("HAD") else "have" if plural else "has"
-        return f"{have} {adverb} {inflect(word.lemma, 'VBN')}"
-    if word is not found.verb or word.lemma == "be":
-        return f"{word.full} {adverb}"
+def _may_change(subject: Word) -> bool:
+    kinds = data.entry("constructions.timing.changing").split()
     return (
-        f"{adverb} {word.lower if word is found.finite else inflect(word.lemma, found.finite.tag)}"
+        subject.tag in ("PRP", "NNP", "NNPS", "EX", "DT")
+        or phrases.is_agent(subject)
+        or any(c.dep == "poss" or c.lower in ("this", "these") for c in subject.children)
+        or any(senses.is_a(subject.lemma, kind) for kind in kinds)
     )
 
 
 def _fact(old: str, new: str, adverb: str, found: Statement) -> Fact | None:
-    if adverb in _OTHER_TIMES:
+    if adverb in data.words("constructions.timing.other_times"):
         return Fact(old, new, Relation.INDEPENDENT, f"'{adverb}' tells of earlier times alone")
     if adverb not in ADVERBS:
         return modifier_fact(adverb, found.verb.lower, added=True)

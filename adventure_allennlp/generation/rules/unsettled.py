@@ -1,7 +1,6 @@
 """Sound rules that deny what the sentence leaves open, so that a negation changes no label."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from adventure_allennlp.generation.context import free_words, is_scene, some
 from adventure_allennlp.generation.edits import Edit, derived
@@ -18,30 +17,25 @@ from adventure_allennlp.logic.facts import modifier_fact
 _PAIRED = ("``", "''", "-LRB-", "-RRB-")
 
 
-class _Subject(NamedTuple):
-    noun: Word
-    finite: Word  # The first word of its verb.
+def _person(sentence: Sentence) -> tuple[Word, Word, str] | None:
+    """The subject, the first word of its verb, and its form of "be".
 
-    @property
-    def be(self) -> str:
-        if self.finite.tag == "VBG":
-            return "are" if self.noun.tag == "NNS" or self.noun.child("conj") else "is"
-        return "are" if self.finite.tag == "VBP" else "is"
-
-
-def _person(sentence: Sentence) -> _Subject | None:
-    """The subject, if it is a particular person, or people, of whom the sentence says what is."""
+    The subject must be a particular person, or people, of whom the sentence says what is.
+    """
     verb = sentence.shared(main_verb) if sentence.shared(is_scene) else None
     noun = verb and verb.child("nsubj", "nsubjpass")
-    if not (verb and noun and noun in sentence.shared(free_words)):
+    if not (verb and noun in sentence.shared(free_words) and noun):
         return None
-    finite = verb.finite
+    finite, contexts = verb.finite, sentence.shared(Contexts)
     if finite.tag not in ("VBG", "VBP", "VBZ") or not sentence.stands_alone(finite):
         return None
-    contexts = sentence.shared(Contexts)
     upward = project(Relation.ENTAILED, contexts.of_modifiers(noun)) is Relation.ENTAILED
     particular = upward and contexts.phrase(noun).quantifier.scope.is_transparent
-    return _Subject(noun, finite) if particular and senses.is_a(noun.lemma, "person.n.01") else None
+    plural = finite.tag == "VBP" or (
+        finite.tag == "VBG" and (noun.tag == "NNS" or noun.child("conj"))
+    )
+    found = noun, finite, "are" if plural else "is"
+    return found if particular and senses.is_a(noun.lemma, "person.n.01") else None
 
 
 def _unmentioned(table: str, count: int, sentence: Sentence) -> list[str]:
@@ -61,18 +55,16 @@ class NegatedModifier(Rule):
     example = "A man is singing."
 
     def edits(self, sentence: Sentence) -> Iterator[Edit]:
-        subject = sentence.shared(_person)
-        if subject is None or subject.finite.i != subject.noun.i + 1:
+        if not (subject := sentence.shared(_person)):
             return
-        states = _unmentioned("states", 2, sentence)
-        modifiers = [f"who {subject.be} not {state}" for state in states]
-        if subject.noun.tag == "NN":
-            for thing in _unmentioned("belongings", 1, sentence):
-                modifiers += [f"with no {thing}", f"without a {thing}"]
-        for modifier in modifiers:
-            fact = modifier_fact(modifier, subject.noun.lower, added=True)
-            change = subject.noun.end, subject.noun.end, f" {modifier}"
-            yield from derived(change, fact, sentence.shared(Contexts).of_modifiers(subject.noun))
+        noun, finite, be = subject
+        modifiers = [f"who {be} not {state}" for state in _unmentioned("states", 2, sentence)]
+        for thing in _unmentioned("belongings", 1, sentence) if noun.tag == "NN" else ():
+            modifiers += [f"with no {thing}", f"without a {thing}"]
+        above = sentence.shared(Contexts).of_modifiers(noun)
+        for modifier in modifiers if finite.i == noun.i + 1 else ():
+            fact = modifier_fact(modifier, noun.lower, added=True)
+            yield from derived((noun.end, noun.end, f" {modifier}"), fact, above)
 
 
 class NegateUnrelated(Rule):
@@ -86,12 +78,10 @@ class NegateUnrelated(Rule):
         subject = sentence.shared(_person)
         if subject is None or any(word.tag in _PAIRED for word in sentence.words):
             return
-        if sentence.words[subject.finite.i - 1].pos == "r":
+        noun, finite, be = subject
+        if sentence.words[finite.i - 1].pos == "r":
             return  # "A man happily sings"
-        end = len(sentence.text.rstrip().rstrip(".! "))
-        for state in _unmentioned("states", 2, sentence):
-            start, new = subject.finite.start, f"{subject.be} not {state}"
+        start, end = finite.start, len(sentence.text.rstrip().rstrip(".! "))
+        for new in (f"{be} not {state}" for state in _unmentioned("states", 2, sentence)):
             fact = Fact(sentence.text[start:end], new, Relation.INDEPENDENT)
-            yield from derived(
-                (start, end, new), fact, sentence.shared(Contexts).around(subject.noun)
-            )
+            yield from derived((start, end, new), fact, sentence.shared(Contexts).around(noun))

@@ -26,6 +26,7 @@ from adventure_allennlp.language.quantities.patterns import (
 from adventure_allennlp.language.quantities.quantity import Kind, Quantity, relate
 
 _USUAL = data.entry("quantities.numbers.usual")
+_SMALL = [Fraction(number) for number in range(2, 13)]
 _PLACES = data.mapping("quantities.numbers.places")
 _SIGNS = data.mapping("quantities.spellings.signs")
 _CONVERSIONS = data.table("quantities.conversions")
@@ -46,7 +47,7 @@ def variants(quantity: Quantity, text: str, rng: Random) -> Iterator[tuple[str, 
 
 class Rewriter:
     def __init__(self, quantity: Quantity, text: str, rng: Random) -> None:
-        self._quantity, self._text, self._rng = quantity, text, rng
+        self.quantity, self._text, self._rng = quantity, text, rng
         self._parts = {name: text[slice(*span)] for name, span in quantity.parts.items()}
         self._bound = fold(text[slice(*quantity.bound or (0, 0))])
         self._unit = UNITS.get(fold(self._parts.get("unit", "")))
@@ -54,10 +55,10 @@ class Rewriter:
 
     def read_back(self, proposals: Iterable[str | None]) -> Iterator[tuple[str, Quantity]]:
         """In random order, those that read as a quantity where this one stands."""
-        text, start, end = self._text, self._quantity.start, self._quantity.end
+        text, start, end = self._text, self.quantity.start, self.quantity.end
         left, old = text[max(0, start - REACH) : start], text[start:end]
         vowel = pattern("{vowel_sound}").match
-        candidates = list(dict.fromkeys(filter(None, proposals))) if self._quantity.editable else []
+        candidates = list(dict.fromkeys(filter(None, proposals))) if self.quantity.editable else []
         self._rng.shuffle(candidates)
         for new in candidates:
             if text.isupper():
@@ -72,43 +73,40 @@ class Rewriter:
                     yield new, read
 
     def proposals(self) -> Iterator[str | None]:
-        if self._quantity.kind in (Kind.DATE, Kind.TIME):
+        if self.quantity.kind in (Kind.DATE, Kind.TIME):
             return self._moments()
-        return self._ordinals() if self._quantity.kind is Kind.ORDINAL else self._amounts()
+        return self._ordinals() if self.quantity.kind is Kind.ORDINAL else self._amounts()
 
-    def small_numbers(self) -> Iterator[str | None]:
-        """Another number from two to twelve in the place of one, or the same one respelled."""
-        value = self._value()
-        if (
-            value
-            and value in range(2, 13)
-            and not self._quantity.parts.keys() & {"high", "currency"}
-        ):
-            yield self._respelled(value)
-            others = [Fraction(n) for n in range(2, 13) if self._may_become(value, Fraction(n))]
-            if not self._bound:  # What is within two days is within five.
-                yield from map(self._valued, self._rng.sample(others, min(3, len(others))))
+    def small_numbers(self) -> list[str | None]:
+        """For a plain number from two to twelve: itself respelled, and then each of the others."""
+        value, kind = self._value(), self.quantity.kind
+        is_plain = self._text[slice(*self.quantity.number)].isalnum()
+        if not (value and is_plain and value in _SMALL) or (self._bound and kind is Kind.COUNT):
+            return []
+        # What is within two days is within five.
+        others = [n for n in _SMALL if not self._bound and self._may_become(value, n)]
+        return [self._respelled(value), *map(self._valued, others)]
 
     def _stands_in(self, *settings: str) -> bool:
-        return stands_in(self._text, self._quantity.start, self._quantity.end, *settings)
+        return stands_in(self._text, self.quantity.start, self.quantity.end, *settings)
 
     def _with(self, **changes: str | None) -> str | None:
         """The quantity's text with some of its parts replaced, if each has a replacement."""
-        text, start, spans = self._text, self._quantity.start, self._quantity.parts
+        text, start, spans = self._text, self.quantity.start, self.quantity.parts
         pieces = []
         for name in sorted(changes.keys() & spans.keys(), key=spans.__getitem__):
             if (new := changes[name]) is None:
                 return None
             pieces += [text[start : spans[name][0]], new]
             start = spans[name][1]
-        return "".join(pieces) + text[start : self._quantity.end]
+        return "".join(pieces) + text[start : self.quantity.end]
 
     def _rebound(self, phrase: str | None, bound: str) -> str | None:
         return phrase and f"{bound} {phrase[len(self._bound) :].lstrip()}"
 
     def _ordinals(self) -> Iterator[str | None]:
-        place, in_digits = int(self._quantity.values.low[0]), self._parts["low"][0].isdigit()
-        noun = re.split(r"\W+", self._text[self._quantity.end :], maxsplit=2)[1]
+        place, in_digits = int(self.quantity.values.low[0]), self._parts["low"][0].isdigit()
+        noun = re.split(r"\W+", self._text[self.quantity.end :], maxsplit=2)[1]
         if self._stands_in("before_plural"):  # "the first settlers"
             return
         last = int(_PLACES.get(noun, max(place + 1, 3)))
@@ -122,7 +120,7 @@ class Rewriter:
         earlier, later = (self._shifted(way * self._rng.randint(1, 4)) for way in (-1, 1))
         yield from (earlier, later)
         fields = {name: fold(part) for name, part in self._parts.items()}
-        lead = self._text[self._quantity.start : self._quantity.number[0]]
+        lead = self._text[self.quantity.start : self.quantity.number[0]]
         day, year = first_day(fields), fields.get("year", "")
         month = MONTHS[day.month - 1].title()
         if year and "day" in fields:
@@ -141,7 +139,7 @@ class Rewriter:
     def _shifted(self, steps: int) -> str | None:
         """Some hours, days, months or years later, in the same format."""
         parts = self._parts
-        if self._quantity.kind is Kind.TIME:
+        if self.quantity.kind is Kind.TIME:
             hour = int(parts.get("hour", 12))
             if hour == 12 or hour + steps not in (range(13, 24) if hour > 12 else range(1, 12)):
                 return None
@@ -169,11 +167,11 @@ class Rewriter:
 
     def _value(self) -> Fraction | None:
         """The number that may change. None if a noun would have to change with it."""
-        written, is_count = fold(self._parts[self._moving]), self._quantity.kind is Kind.COUNT
+        written, is_count = fold(self._parts[self._moving]), self.quantity.kind is Kind.COUNT
         if written in ("a", "an") or (is_count and not self._stands_in("counting")):
             return None
         value = numerals.read_number(written)
-        return value if value != 1 or self._quantity.unit else None
+        return value if value != 1 or self.quantity.unit else None
 
     def _amounts(self) -> Iterator[str | None]:
         if not (value := self._value()):
@@ -188,23 +186,23 @@ class Rewriter:
         if self._stands_in("fixed_bound", "capped") or (is_inside and not self._bound):
             return
         for bound in _OTHER_BOUNDS["amounts"].get(BOUNDS["before"].get(self._bound, ""), ()):
-            bound = bound.replace("less", "fewer") if self._quantity.kind is Kind.COUNT else bound
+            bound = bound.replace("less", "fewer") if self.quantity.kind is Kind.COUNT else bound
             # A bare number takes each bound on both sides of it, so no bound tells the relation.
             for phrase in filter(None, (self._with(), *(() if self._bound else phrases))):
                 is_title = phrase[:2].istitle() and "currency" not in self._parts
                 yield self._rebound(phrase[0].lower() + phrase[1:] if is_title else phrase, bound)
 
     def _may_become(self, value: Fraction, other: Fraction) -> bool:
-        if self._quantity.kind is Kind.COUNT and self._stands_in("fixed_count"):
+        if self.quantity.kind is Kind.COUNT and self._stands_in("fixed_count"):
             return False
-        passes_all = self._quantity.scale.endswith("percent") and value <= 100 <= other
+        passes_all = self.quantity.scale.endswith("percent") and value <= 100 <= other
         return other < value or (other > value and not (passes_all or self._stands_in("capped")))
 
     def _near(self, value: Fraction) -> list[Fraction]:
         """A smaller and a larger value, about as round as this one."""
         written = fold(self._parts[self._moving])
         step, one = numerals.last_place(written), numerals.multiplier(written)
-        if value in _USUAL and step == 1 and self._quantity.kind is Kind.DURATION:
+        if value in _USUAL and step == 1 and self.quantity.kind is Kind.DURATION:
             near = [Fraction(each) for each in _USUAL if value / 3 <= each <= value * 3]
             near = [each for each in near if each <= 10 or value % 5 or each % 5 == 0]
         else:
@@ -238,7 +236,7 @@ class Rewriter:
     def _respelled(self, value: Fraction) -> str | None:
         """In words for digits, or in digits for words."""
         written, words = self._parts["low"], numerals.spell(value)
-        name = fold(self._text[slice(*self._quantity.unit or (0, 0))])
+        name = fold(self._text[slice(*self.quantity.unit or (0, 0))])
         if "(" in written or "." in written:
             return None
         if not written[0].isdigit():
@@ -254,6 +252,6 @@ class Rewriter:
         if self._unit and not self._stands_in("fixed_unit"):
             for name in _CONVERSIONS.get(self._unit.singular, ()):
                 amount = value * self._unit.size / UNITS[name].size
-                is_round = self._quantity.kind is Kind.MEASURE and amount % 100 == 0
+                is_round = self.quantity.kind is Kind.MEASURE and amount % 100 == 0
                 if amount <= 120 or (is_round and amount < 10_000):
                     yield self._valued(amount, UNITS[name])
