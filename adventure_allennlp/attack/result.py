@@ -1,6 +1,8 @@
 """What an attack found, and the forms that it can take."""
 
 import json
+import logging
+import os
 import re
 from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
@@ -11,6 +13,7 @@ from more_itertools import interleave_longest, map_reduce
 from adventure_allennlp.display import text_table
 from adventure_allennlp.errors import InputError
 from adventure_allennlp.files import StrPath, safe_output
+from adventure_allennlp.generation.inputs import Item, columns_of
 from adventure_allennlp.pages import render
 from adventure_allennlp.pages.wording import in_frame, mark_differences, percent, wilson
 from adventure_allennlp.pairs import Pair, write_pairs
@@ -19,6 +22,8 @@ if TYPE_CHECKING:
     from pandas import DataFrame
 
     from adventure_allennlp.attack.search import Search
+
+logger = logging.getLogger(__name__)
 
 _RULE_COLUMNS = ("family", "rule", "tried", "broken", "rate", "low", "high")
 _FAILURE_COLUMNS = (
@@ -67,6 +72,7 @@ class AttackResult:
         self.settings, self.windowed = search.settings, search.examiner.model.windowed
         self._family_of = {rule.name: rule.family for rule in search.rules}
         self._targets = targets = search.targets
+        self._items = search.items.values()
         self.failures = [each.pair for target in targets for each in target.failures.values()]
         self.attacked = sum(not target.already_wrong for target in targets)
         self.untried = sum(not (target.already_wrong or target.tried) for target in targets)
@@ -102,9 +108,15 @@ class AttackResult:
         """How many failures rest on "one_scene", or on the input's "gold_label"."""
         return sum(_rests_on(pair, ground) for pair in self.failures)
 
+    def place_for(self, path: StrPath) -> StrPath:
+        """Where an output goes. What a stopped attack found never replaces an earlier file."""
+        if not (self.stopped and os.path.isfile(path)):
+            return path
+        return re.sub(r"(\.\w+)?(\.gz)?$", r".partial\g<0>", os.fspath(path), count=1, flags=re.I)
+
     def write(self, path: StrPath) -> int:
         """Write the failures as a pair file, and return their count."""
-        return write_pairs(self.failures, path, inputs=self._inputs)
+        return write_pairs(self.failures, self._beside(path), inputs=self._inputs)
 
     def to_json(self, path: StrPath | None = None) -> str:
         return self._written(json.dumps(self.summary, indent=2, ensure_ascii=False) + "\n", path)
@@ -126,7 +138,8 @@ class AttackResult:
                 for rule in family.rules
             ]
             return pandas.DataFrame(rows, columns=_RULE_COLUMNS)
-        records = list(map(_row, self.failures))
+        both = zip(self._targets, self._items, strict=False)
+        records = [_row(each.pair, item) for t, item in both for each in t.failures.values()]
         return pandas.DataFrame(records, columns=None if records else _FAILURE_COLUMNS)
 
     def text(self, examples: int = 2) -> str:
@@ -173,9 +186,14 @@ class AttackResult:
         tried = sum(not target.tried.isdisjoint(rules) for target in self._targets)
         return tried, sum(not t.failures.keys().isdisjoint(rules) for t in self._targets)
 
+    def _beside(self, path: StrPath) -> StrPath:
+        if (place := self.place_for(path)) != path:
+            logger.warning("The attack was stopped, so %s is kept, and %s is written.", path, place)
+        return place
+
     def _written(self, text: str, path: StrPath | None) -> str:
         if path is not None:
-            with safe_output(path, self._inputs) as file:
+            with safe_output(self._beside(path), self._inputs) as file:
                 file.write(text)
         return text
 
@@ -210,12 +228,11 @@ def _failure(pair: Pair) -> Iterator[str]:
         yield f"  Why: {_CONTROLS.sub(' ', step.reason)}{mark}"
 
 
-def _row(pair: Pair) -> dict[str, Any]:
-    own = dict(pair.extras) | ({"category": pair.category} if pair.category else {})
-    del own["probs"]
+def _row(pair: Pair, item: Item) -> dict[str, Any]:
+    own = ({} if pair.pair_id is None else {"id": pair.pair_id}) | columns_of(item)
     values = (
-        *(pair.line, pair.premise, pair.hypothesis, str(pair.label), own.pop("predicted")),
-        *(_confidence(pair), own.pop("family"), pair.rule),
+        *(pair.line, pair.premise, pair.hypothesis, str(pair.label), pair.extras["predicted"]),
+        *(_confidence(pair), pair.extras["family"], pair.rule),
         "; ".join(step.reason for step in pair.steps or ()),
         *(_rests_on(pair, ground) for ground in ("one_scene", "gold_label")),
     )

@@ -7,17 +7,23 @@ from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
-from more_itertools import chunked
+from more_itertools import always_iterable, chunked
 
 from adventure_allennlp.attack.answers import Answer, Examiner
 from adventure_allennlp.attack.policy import Option, Policy, Uniform
 from adventure_allennlp.attack.settings import FIRM_PROBABILITY, Settings
 from adventure_allennlp.attack.target import SHRINKING_COST, Target
-from adventure_allennlp.classifiers import Classifier, warn_of_label_order
+from adventure_allennlp.classifiers import Classifier, require_label_order
 from adventure_allennlp.display import progress_bar
 from adventure_allennlp.generation.analysis import Analyser, Analysis, warn_of_left_out
 from adventure_allennlp.generation.composition import Side, composition_for
-from adventure_allennlp.generation.inputs import Item, numbered, sentences_of, source_of
+from adventure_allennlp.generation.inputs import (
+    Item,
+    having_columns,
+    numbered,
+    sentences_of,
+    source_of,
+)
 from adventure_allennlp.generation.pairing import Candidate, Opening, every_edit, openings
 from adventure_allennlp.generation.rules import Rule
 from adventure_allennlp.generation.usage import Usage
@@ -51,7 +57,10 @@ class Search:
         two_class = settings.two_class or any(pair.right_labels >= NEGATIVE for pair in given)
         labels = frozenset(Label) - (set() if two_class else {Label.NOT_ENTAILMENT})
         self._composition = composition_for("sound", labels)
-        self._sources = [_source(item, place, two_class) for place, item in numbered(items)]
+        keep = tuple(always_iterable(settings.keep_columns))
+        # By their places, in the order of `targets`.
+        self.items = dict(numbered(having_columns(items, keep)))
+        self._sources = [_source(item, n, keep, two_class) for n, item in self.items.items()]
         self._analyser = Analyser(rules, "sound", settings.seed, Usage(sentences_of(self._sources)))
         self._analyses: dict[str, Analysis] = {}
         # A pair belongs to the first input that tries it, so that no failure counts twice.
@@ -62,10 +71,8 @@ class Search:
         pairs = [each for each in self._sources if each.label][: _INPUTS_AT_ONCE * _QUERIES_A_ROUND]
         if pairs:
             rows = np.array([list(answer.probs.values()) for answer in self.examiner.ask(pairs)])
-            gold = [pair.label for pair in pairs]
-            two_class = bool(self._composition.negative)
-            labels = self.examiner.model.labels
-            warn_of_label_order(labels, rows, gold, model=name, two_class=two_class)
+            renamed = bool(self.settings.label_names)
+            require_label_order(self.examiner.model, pairs, rows, name, renamed)
 
     def run(self) -> None:
         left_out: Counter[str | None] = Counter()
@@ -179,7 +186,7 @@ class Search:
             self._analyses |= self._analyser(new)
 
 
-def _source(item: Item, place: int, two_class: bool) -> Pair:
-    source = source_of(item, place, "sound")
+def _source(item: Item, place: int, keep: Sequence[str], two_class: bool) -> Pair:
+    source = source_of(item, place, "sound", keep)
     label = fold(source.label) if two_class and source.label else source.label
     return replace(source, label=label, line=source.line or place)

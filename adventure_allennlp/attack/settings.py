@@ -28,6 +28,7 @@ class Settings:
     rules: "Iterable[str | Rule] | str | None" = None
     lexicon: StrPath | Sequence[StrPath] = ()
     include_package: Sequence[str] = ()
+    keep_columns: str | Sequence[str] = ()
     seed: int = 13
     two_class: bool = False
     timeout: float | None = None

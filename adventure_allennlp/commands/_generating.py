@@ -11,6 +11,13 @@ def add_generating_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--rules", metavar="A,B", help="such as wordnet,negate (default: all)")
     add_lexicon_option(parser)
     add_rule_packages(parser)
+    parser.add_argument(
+        "--keep-columns",
+        type=lambda text: [name.strip() for name in text.split(",")],
+        default=[],
+        metavar="A,B",
+        help="copy these columns of FILE to the new pairs, beside its id and line",
+    )
     parser.add_argument("--seed", type=int, default=13, metavar="N", help="(default: 13)")
     add_reading_options(parser)
 

@@ -1,7 +1,8 @@
 """Search for pairs that a model gets wrong, each with the reason for its label.
 
 Prints the failures by phenomenon. The file that -o writes serves as --data for `adventure report`,
-or as training data. The same seed gives the same bytes, and Ctrl-C keeps what was found.
+or as training data. The same seed gives the same bytes, and Ctrl-C keeps what was found,
+beside any earlier file.
 """
 
 import argparse
@@ -69,14 +70,15 @@ def run(args: argparse.Namespace) -> None:
             result, stop = error.result, error
     if result.stopped == "interrupted":
         stop = KeyboardInterrupt()
+    written = [result.place_for(path) for path in outputs if path != STANDARD_OUTPUT]
     writers = result.write, result.to_json, result.to_html
     for path, write in zip((args.output, args.json, args.html), writers, strict=True):
         if path:
             write(path)
     print(result, file=summary_stream(*outputs), flush=True)
     say_how_many_were_windowed(result.windowed)
-    if written := [path for path in outputs if path != STANDARD_OUTPUT]:
-        print(f"Wrote {' and '.join(written)}.", file=sys.stderr)
+    if written:
+        print(f"Wrote {' and '.join(map(str, written))}.", file=sys.stderr)
     if stop:
         raise stop
 

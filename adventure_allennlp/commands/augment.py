@@ -57,7 +57,9 @@ def run(args: argparse.Namespace) -> None:
 
     files = {"lexicon": args.lexicon, "ppdb": args.ppdb, "sick": args.sick}
     rules = choose_rules(args.rules, mode=args.mode, include_package=args.include_package, **files)
-    augmenter = Augmenter(rules, mode=args.mode, alpha=args.alpha, seed=args.seed)
+    augmenter = Augmenter(
+        rules, mode=args.mode, alpha=args.alpha, seed=args.seed, keep_columns=args.keep_columns
+    )
     pairs = augmenter.stream(
         read_sentences(args.file, args.encoding)
         if args.sentences

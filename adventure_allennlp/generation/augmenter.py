@@ -7,14 +7,21 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 
-from more_itertools import chunked
+from more_itertools import always_iterable, chunked
 
 from adventure_allennlp.display import progress_bar
 from adventure_allennlp.errors import InputError
 from adventure_allennlp.generation.analysis import EDITS_KEPT, Analyser, Analysis, warn_of_left_out
 from adventure_allennlp.generation.balancing import Balancer, Draw
 from adventure_allennlp.generation.composition import Composition, composition_for
-from adventure_allennlp.generation.inputs import Item, items_in, numbered, sentences_of, source_of
+from adventure_allennlp.generation.inputs import (
+    Item,
+    having_columns,
+    items_in,
+    numbered,
+    sentences_of,
+    source_of,
+)
 from adventure_allennlp.generation.pairing import Candidate, Site, every_edit, openings
 from adventure_allennlp.generation.parallel import ordered_map
 from adventure_allennlp.generation.rules import Rule, choose_rules
@@ -32,7 +39,7 @@ class Augmenter:
 
     `rules` are names or `Rule` objects; by default, those of the mode that need no file. `mode` is
     "sound", which makes no pair when unsure, or "paper". `alpha` is how many pairs to draw for
-    each original.
+    each original. A new pair has its input's id and line, and the columns in `keep_columns`.
     """
 
     def __init__(
@@ -42,12 +49,14 @@ class Augmenter:
         mode: str = "sound",
         alpha: float = 1.0,
         seed: int = 13,
+        keep_columns: str | Iterable[str] = (),
     ) -> None:
         if not 0 <= alpha < math.inf:
             raise InputError(f"alpha is {alpha}. Give the generated pairs per original, such as 1.")
         self.rules = choose_rules(rules, mode=mode)
         self.sources = tuple(dict.fromkeys(rule.source for rule in self.rules))
         self.mode, self.alpha, self.seed = mode, alpha, seed
+        self.keep_columns = tuple(always_iterable(keep_columns))
         # What became of each match of a lexicon's row, in all that was streamed.
         self.notes: Counter[Note] = Counter()
         self._prepared: dict[str, Analysis] = {}
@@ -159,7 +168,8 @@ class Augmenter:
     def _read_ahead(self, items: PairSource, scratch: Scratch) -> tuple[int, set[Label]]:
         """Store the items in batches, and return their count and labels."""
         total, labels = 0, set()
-        sources = (source_of(item, place, self.mode) for place, item in numbered(items_in(items)))
+        given = numbered(having_columns(items_in(items), self.keep_columns))
+        sources = (source_of(item, n, self.mode, self.keep_columns) for n, item in given)
         for batch in chunked(sources, _BATCH):
             scratch.append(batch)
             total += len(batch)
@@ -180,7 +190,7 @@ class Augmenter:
             yield from every_edit(ways, self.rules, analyses[text], composition)
 
     def _sites(self, batch: Iterable[Item]) -> list[Site]:
-        sources = (source_of(item, place, self.mode) for place, item in enumerate(batch, 1))
+        sources = (source_of(i, n, self.mode, self.keep_columns) for n, i in enumerate(batch, 1))
         return [site for source in sources for site in openings(source)]
 
     def _analyses(self, items: Iterable[Item]) -> dict[str, Analysis]:

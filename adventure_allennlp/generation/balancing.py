@@ -72,7 +72,8 @@ class Balancer:
         sources = map_reduce(range(len(self.rules)), lambda index: self.rules[index].source)
         draw = Draw([], [], [])
         for label, quota in quotas(shares or Counter(self.composition.labels), size, rng).items():
-            orders = [self._able(label, order) for order in ((1, 2) if shares else (1,))]
+            apart = shares and self.composition.is_paper
+            orders = [self._able(label, each) for each in (([1], [2]) if apart else ([1, 2],))]
             streams = {source: self._stream(each, orders) for source, each in sources.items()}
             if label in writers:
                 streams[SEQ2SEQ] = shuffled(list({p.premise: p for p in originals}.values()), rng)
@@ -84,14 +85,14 @@ class Balancer:
                     draw.sources.append(source)
         return draw
 
-    def _able(self, label: Label, order: int) -> list[_Offer]:
+    def _able(self, label: Label, orders: list[int]) -> list[_Offer]:
         relations = self.composition.relations
         sites = []
         for text, every in self.sites:
             ways = [
                 (start, side, relations[side, start.pair.label, label])
                 for start, side in every
-                if start.pair.order == order
+                if start.pair.order in orders
             ]
             sites.append(_Offer(text, ways, set().union(*(way[2] for way in ways))))
         return sites
@@ -99,8 +100,9 @@ class Balancer:
     def _stream(self, rules: list[int], orders: list[list[_Offer]]) -> Iterator[Pair]:
         """New pairs from the rules of one source.
 
-        The two orders take turns. Left to chance, nearly all entailments would be first-order, and
-        a model would learn that sentences which differ much do not entail.
+        In paper mode the two orders take turns, or nearly all entailments would be first-order, and
+        a model would learn that sentences which differ much do not entail. Sound mode inherits no
+        entailment, so there turns would teach just that.
         """
         streams = [self._spread(rules, sites) for sites in orders]
         if len(streams) == 1:

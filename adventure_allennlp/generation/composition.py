@@ -44,7 +44,13 @@ LOGIC: Table = {
     (P, NOT_E, _WEAKER): NOT_E,
     (H, NOT_E, _STRONGER): NOT_E,
 }
-_INHERITED = LOGIC
+# An original's label is only as good as its labeller. Of these forms a blind reading found 95% or
+# more right, which no inherited entailment reached: docs/rules.md has the counts.
+_INHERITED: Table = {
+    (side, before, relation): after
+    for (side, before, relation), after in LOGIC.items()
+    if after in (N, NOT_E) or (after is C and side is H and relation is not _SAME)
+}
 
 # Kang et al. (2018), Table 3: (original label, generator's label) -> label.
 _TABLE_3 = {

@@ -1,21 +1,21 @@
 """What pairs are made from: sentences, and other pairs."""
 
-import re
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import replace
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from itertools import groupby
+from typing import Any
 from unicodedata import normalize
 
 from adventure_allennlp.errors import InputError
 from adventure_allennlp.files import StrPath, read_lines
 from adventure_allennlp.pairs import Pair, PairSource, as_pairs
+from adventure_allennlp.pairs.records import USUAL_NAMES
 
 Item = Pair | str
 
 # DataFrames and Datasets have one of these.
 _TABLES = ("columns", "features")
-# Columns that tell of the original's own sentences or label, and so not of a new pair.
-_STALE = re.compile(r"sentence[12]_|annotator_labels|label\d")
+# A user's column with such a name would be taken for the new pair's label, or a model's answer.
+_OURS = {*USUAL_NAMES["label"], "family", "predicted", "probs"}
 
 
 def items_in(source: PairSource) -> Iterator[Item]:
@@ -49,11 +49,43 @@ def sentences_of(items: Iterable[Item]) -> list[str]:
     return list(dict.fromkeys(text for group in groups for text in group))
 
 
-def source_of(item: Item, place: int, mode: str) -> Pair:
-    """An item with only the columns that its generated pairs take. A sentence stands twice."""
+def columns_of(item: Item, names: Collection[str] | None = None) -> dict[str, Any]:
+    """An item's other columns, or those among `names`, under names that are not ours."""
+    if isinstance(item, str):
+        return {}
+    found = ({"category": item.category} if item.category else {}) | item.extras
+    return {
+        f"input_{name}" if name.casefold() in _OURS else name: value
+        for name, value in found.items()
+        if names is None or name in names
+    }
+
+
+def having_columns(items: Iterable[Item], names: Collection[str]) -> Iterator[Item]:
+    """The items, and then an error if none had one of these columns."""
+    found: set[str] = set()
+    for item in items:
+        if names and isinstance(item, Pair):
+            found.update(item.extras, ["category"] if item.category else ())
+        yield item
+    if missing := [name for name in names if name not in (*found, *USUAL_NAMES["pair_id"])]:
+        others = ", ".join(map(repr, sorted(found)[:20])) or "none"
+        raise InputError(f"There is no column {missing[0]!r} to keep. The others are: {others}.")
+
+
+def source_of(item: Item, place: int, mode: str, keep: Collection[str] = ()) -> Pair:
+    """An item with only what its generated pairs take from it. A sentence stands twice."""
     if isinstance(item, str):
         return Pair(item, item, line=place)
-    if mode == "paper":
-        return Pair(item.premise, item.hypothesis, item.label, item.line)
-    extras = {key: value for key, value in item.extras.items() if not _STALE.match(key)}
-    return replace(item, pair_id=None, extras=extras)
+    extras = columns_of(item, keep) if keep else {}
+    return Pair(
+        item.premise,
+        item.hypothesis,
+        item.label,
+        line=item.line,
+        pair_id=item.pair_id if keep or mode != "paper" else None,
+        category=extras.pop("category", None),
+        rule=item.rule,
+        extras=extras,
+        also_right=item.also_right,
+    )

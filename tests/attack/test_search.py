@@ -132,8 +132,8 @@ def test_edits_that_pull_both_ways_or_pile_up_give_no_pair(swap):
 
 
 @pytest.mark.parametrize(("right", "used"), [(0.9, True), (0.4, False)])
-def test_a_gold_label_is_used_only_if_the_model_firmly_agrees(rules, right, used):
-    original = Pair("A kid is playing catch.", "A boy threw a ball.", E)
+def test_a_gold_label_is_used_only_if_the_model_firmly_agrees(swap, right, used):
+    original = Pair("The towel is soaked.", "The towel is wet.", E)
 
     def score(pairs):
         rest = (1 - right) / 2
@@ -144,8 +144,8 @@ def test_a_gold_label_is_used_only_if_the_model_firmly_agrees(rules, right, used
             for _, hypothesis in pairs
         ]
 
-    examiner = searched(score, [original], rules[:1]).examiner
-    assert examiner.has_asked((original.premise, "A child threw a ball.")) == used
+    examiner = searched(score, [original], [swap("dry", "wet", "dry", Relation.EXCLUSIVE)]).examiner
+    assert examiner.has_asked((original.premise, "The towel is dry.")) == used
 
 
 def test_a_two_class_model_is_not_blamed_for_a_class_that_it_lacks():

@@ -6,7 +6,7 @@ import sys
 import pandas
 import pytest
 
-from adventure_allennlp import api
+from adventure_allennlp import api, read_pairs
 from adventure_allennlp.commands import main
 from adventure_allennlp.errors import InputError
 
@@ -92,6 +92,51 @@ def test_a_stop_keeps_what_was_found(models, tmp_path, capsys, function, status,
     assert ("TimeoutError: the server is slow" in capsys.readouterr().err) == (status == 1)
 
 
+@pytest.mark.parametrize("error", [KeyboardInterrupt, ValueError])
+def test_a_stop_leaves_earlier_outputs_as_they_were(tmp_path, error):
+    model = tmp_path / f"raises_{error.__name__}.py"
+    model.write_text(f"{MODELS}\nstopping = failing_with({error.__name__}())")
+    earlier = [tmp_path / name for name in ("failures.jsonl", "attack.json", "attack.html")]
+    for path in earlier:
+        path.write_text("earlier")
+    assert main(["attack", f"{model}:stopping", DEMO, *outputs(tmp_path)]) != 0
+    assert [path.read_text() for path in earlier] == ["earlier"] * 3
+    assert len(list(tmp_path.glob("*.partial.*"))) == 3
+    assert list(read_pairs(tmp_path / "failures.partial.jsonl"))
+
+
+def test_outputs_have_the_id_and_no_other_column_nor_a_path(models, tmp_path):
+    data, lexicon = tmp_path / "in.csv", tmp_path / "lexicon.csv"
+    data.write_text("id,premise,hypothesis,email,team\nt7,The towel is wet.,Hi.,jo@example.org,a\n")
+    lexicon.write_text("source,target,relation\nwet,dry,antonym\n")
+    options = ["--lexicon", str(lexicon), "--keep-columns", "team", *outputs(tmp_path / "out")]
+    assert main(["attack", f"{models}:overlap", str(data), *options]) == 0
+    failures, _ = written(tmp_path / "out")
+    assert {(each["pairID"], each["line"], each["team"]) for each in failures} == {("t7", 2, "a")}
+    for path in (tmp_path / "out").iterdir():
+        assert "jo@" not in path.read_text() and str(tmp_path.parent) not in path.read_text()
+
+
+@pytest.mark.parametrize("is_old", [False, True])
+def test_a_swapped_name_is_scored_alike_by_the_attack_and_the_gate(tmp_path, is_old):
+    def always(label):
+        names = ("entailment", "neutral", "contradiction")
+        return lambda pairs: [{name: float(name == label) for name in names}] * len(pairs)
+
+    def failures(label):
+        return api.attack(always(label), ["The Buyer pays the Seller."], rules="swap_parties")
+
+    assert not failures("contradiction").failures
+    path = tmp_path / "failures.jsonl"
+    assert failures("entailment").write(path) == 1
+    if is_old:
+        record = json.loads(path.read_text())
+        del record["right_labels"]
+        path.write_text(json.dumps(record))
+    for label, passes in (("contradiction", True), ("entailment", False)):
+        assert api.report({"m": always(label)}, path, probe=0, fail_under=0.9).passed == passes
+
+
 def test_an_output_never_replaces_the_input(models, pair_file, capsys):
     path = pair_file([("A dog runs.", "A dog moves.", "entailment")])
     assert main(["attack", f"{models}:overlap", path, "--html", path]) == 1
@@ -115,7 +160,7 @@ def test_from_python_with_text_that_looks_like_markup(models, capsys):
     result = api.attack(f"{models}:overlap", frame)
     table = result.to_pandas()
     assert len(table) == len(result.failures) > 0
-    assert set(table.team) == {"a"}
+    assert set(table.team) == {"a"} and "team" not in result.failures[0].extras
     assert table.rests_on_one_scene.sum() == result.resting_on("one_scene") > 0
     assert result.to_pandas("rule").broken.sum() == len(table)
     assert "<mark>" in result.to_html() and result._repr_html_().startswith("<iframe")

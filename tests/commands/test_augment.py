@@ -12,6 +12,7 @@ from adventure_allennlp.pairs import pair_from_record
 
 FIXTURES = Path(__file__).parents[2] / "fixtures"
 TRAIN = str(FIXTURES / "demo/train.jsonl")
+MADE = {"sentence1", "sentence2", "rule", "order", "edit", "steps"}
 
 
 @pytest.fixture
@@ -70,6 +71,23 @@ def test_same_bytes_whatever_the_hash_seed_and_workers_and_no_allennlp(tmp_path,
     assert apart.stdout.count("\n") == 270
 
 
+def test_a_pair_has_one_label_its_id_and_line_and_only_the_columns_asked_for(tmp_path, capsys):
+    path = tmp_path / "in.csv"
+    path.write_text(
+        "id,premise,hypothesis,gold_label,label,email,team\n"
+        "t7,The goat ate hay.,Hay.,entailment,0,jo@example.org,farm\n"
+    )
+
+    def first(*options):
+        assert main(["augment", str(path), "--all", "--rules", "negate", *options]) == 0
+        pair = json.loads(capsys.readouterr().out.splitlines()[0])
+        return {key: pair[key] for key in pair.keys() - MADE}
+
+    plain = {"gold_label": "contradiction", "pairID": "t7", "line": 2}
+    assert first() == plain
+    assert first("--keep-columns", "team,label") == plain | {"team": "farm", "input_label": "0"}
+
+
 def test_another_seed_gives_other_pairs(sentences, capsys):
     outputs = set()
     for seed in "12":
@@ -84,6 +102,7 @@ def test_another_seed_gives_other_pairs(sentences, capsys):
         (["--rules", "lexicon"], "--lexicon FILE"),
         (["--rules", "negat"], "'negat' is not a rule"),
         (["--ppdb", "missing.gz"], "missing.gz: no such file"),
+        (["--keep-columns", "teem"], "no column 'teem'"),
         (["--alpha", "-1"], "alpha is -1"),
     ],
 )

@@ -25,7 +25,7 @@ class Suffix(Rule):
 
     def __init__(self, name, *relations):
         self.name = name
-        self.relations = relations or (Relation.EQUIVALENT,)
+        self.relations = relations or (Relation.EQUIVALENT, Relation.EXCLUSIVE)
 
     def edits(self, sentence):
         end = len(sentence.text)
@@ -84,12 +84,14 @@ def test_weights_shift_sources_but_not_labels():
 
 
 def test_a_short_label_is_not_padded_with_another():
-    pairs = draw(Augmenter([Suffix("a")], mode="paper")).pairs
+    pairs = draw(Augmenter([Suffix("a", Relation.EQUIVALENT)], mode="paper")).pairs
     assert Counter(pair.label for pair in pairs) == {E: 30, N: 18}
 
 
 def test_three_edits_for_each_source_and_sentence():
-    pairs = draw(Augmenter([Suffix("a")], mode="paper", alpha=100), BATCH[:1]).pairs
+    pairs = draw(
+        Augmenter([Suffix("a", Relation.EQUIVALENT)], mode="paper", alpha=100), BATCH[:1]
+    ).pairs
     assert Counter(p.premise for p in pairs if p.order == 1) == {"p0": 3, "h0": 3}
 
 

@@ -143,6 +143,19 @@ def test_a_file_a_batch_and_a_policy_get_the_same_pairs(rule, original, made, ve
     assert set() < set(drawn) <= written
 
 
+def test_only_forms_that_read_as_right_inherit_a_label():
+    inherited = {
+        (label, "H" if pair.premise == "p" else "P", relation.name.lower(), pair.label)
+        for label, relation in product((E, N, C), Relation)
+        for pair in Augmenter([Prime(relation)])(Pair("p", "h", label))
+        if pair.order == 2
+    }
+    assert inherited == {
+        *((E, "H", "exclusive", C), (E, "H", "negated", C), (C, "H", "entailing", C)),
+        *((N, "H", "equivalent", N), (N, "P", "equivalent", N), (N, "P", "entailed", N)),
+    }
+
+
 def test_a_swapped_name_may_be_called_a_contradiction(with_lexicon):
     for augmenter in Augmenter(["swap_parties"]), with_lexicon(("buyer", "seller", "swap")):
         pairs = augmenter("The Buyer pays the Seller.")

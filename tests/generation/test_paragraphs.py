@@ -69,8 +69,10 @@ def test_a_row_that_is_no_sentence_is_left_unedited(row, caplog):
 
 
 @pytest.mark.parametrize("wrap", [dict, lambda row: [row], lambda row: pd.DataFrame([row])])
-def test_pairs_come_from_python_objects_with_their_columns(wrap):
+def test_pairs_come_from_python_objects_with_the_columns_asked_for(wrap):
     row = {"premise": "The goat ate hay.", "hypothesis": "Hay.", "category": "farm", "team": "a"}
-    pair, _ = Augmenter(["negate"])(wrap(row))
+    pair, _ = Augmenter(["negate"])(wrap(row | {"id": 7}))
+    assert (pair.pair_id, pair.line, pair.category, pair.extras) == (7, 1, None, {})
+    pair, _ = Augmenter(["negate"], keep_columns=["category", "team"])(wrap(row))
     assert pair.hypothesis == "The goat did not eat hay."
     assert (pair.category, pair.extras) == ("farm", {"team": "a"})
