@@ -16,7 +16,7 @@ from adventure_allennlp.display import text_table
 from adventure_allennlp.knowledge import everyday, prose
 from adventure_allennlp.knowledge.english import word_series
 from adventure_allennlp.language.grammar import lemma_of
-from adventure_allennlp.report.scoring import answer
+from adventure_allennlp.report.answers import answer
 from adventure_allennlp.report.sets import read_set
 
 LISTED = {
@@ -68,7 +68,7 @@ def main() -> None:
     parts = {"all": np.ones_like(covered), "covered": covered, "uncovered": ~covered}
     rows = [["model", "part", "pairs", "accuracy", *(f"{label} recall" for label in RECALLS)]]
     for name in args.models:
-        [answers] = answer(name, load_classifier(name, labels=args.model_labels), [data])
+        answers = answer(load_classifier(name, labels=args.model_labels), data.pairs, args.data)
         for part, chosen in parts.items():
             groups = [chosen, *(chosen & (gold == label.value) for label in RECALLS)]
             scores = [f"{answers.correct[g].mean():.1%}" if g.any() else "-" for g in groups]

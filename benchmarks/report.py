@@ -16,7 +16,7 @@ from statistics import median
 PREDICT = """
 import sys
 from adventure_allennlp import Pair, load_predictor
-from adventure_allennlp.report.known_sets import read_known_sets
+from adventure_allennlp.report.sets import read_known_sets
 pairs = {Pair(p.premise, p.hypothesis): None for each in read_known_sets() for p in each.pairs}
 load_predictor(sys.argv[1]).probabilities(list(pairs))
 """

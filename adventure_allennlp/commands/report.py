@@ -9,8 +9,8 @@ import os
 import re
 import sys
 from contextlib import ExitStack
-from itertools import combinations
-from pathlib import Path
+
+from more_itertools import duplicates_everseen
 
 from adventure_allennlp.commands import GATE_FAILED, _allennlp
 from adventure_allennlp.commands._models import MODEL_HELP, add_model_options, model_options
@@ -40,18 +40,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         action="append",
         default=[],
         metavar="NAME",
-        help='a set whose "neutral" means "not entailed" (SciTail is known by its name)',
+        help="a set on which neutral and contradiction count as one",
     )
     parser.add_argument(
         "--probe",
-        type=_count,
+        type=int,
         default=300,
         metavar="N",
         help="how many of the first set's sentences the rules rewrite (default: 300; 0 for none)",
     )
     parser.add_argument(
         "--attack",
-        type=_count,
+        type=int,
         default=0,
         metavar="N",
         help="also attack N of the first set's pairs, with 50 queries each (default: 0)",
@@ -64,7 +64,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="[NAME=]JSON",
         help="changes to every archive's config, or to one's",
     )
-    parser.add_argument("--cuda-device", type=int, default=-1, metavar="N", help="--device cuda:N")
     _allennlp.add_package_option(parser)
     gate = parser.add_argument_group("the gate, in fractions such as 0.8")
     gate.add_argument(
@@ -78,7 +77,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     gate.add_argument("--baseline", metavar="OLD.json", help="the --json of an earlier report")
     gate.add_argument(
         "--max-drop",
-        type=_number,
+        type=float,
         metavar="D",
         help="how far accuracy may fall below the baseline's (default: 0)",
     )
@@ -88,46 +87,35 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from adventure_allennlp.report.inputs import Named, name_models, read_sets
-    from adventure_allennlp.report.reporting import input_files, report
+    from adventure_allennlp.classifiers import display_name
+    from adventure_allennlp.report.names import named
+    from adventure_allennlp.report.reporting import Plan
+    from adventure_allennlp.report.sets import set_name
+    from adventure_allennlp.report.settings import Settings
 
-    models = name_models([Named(*_split_name(each)) for each in args.models])
-    data = args.data and [Named(*_split_name(each)) for each in args.data]
-    sets = read_sets(data, args.two_class, **reading_options(args))
-    outputs = {"the page": args.output, "the JSON": args.json, "the JUnit XML": args.junit}
-    outputs = {what: path for what, path in outputs.items() if path}
-    for (one, path), (other, same) in combinations(outputs.items(), 2):
-        if Path(path).resolve() == Path(same).resolve():
-            raise InputError(f"{same} is named for both {one} and {other}. Name two files.")
-    inputs = input_files(models, [pair_set.path for pair_set in sets], args.baseline)
+    same = ("two_class", "probe", "attack", "include_package", "baseline", "max_drop")
+    settings = Settings(
+        fail_under=dict(args.fail_under),
+        overrides=dict(args.overrides),
+        progress=True,
+        **{name: getattr(args, name) for name in same},
+        **model_options(args),
+        **reading_options(args),
+    )
+    models = named(map(_split_name, args.models), display_name)
+    plan = Plan(models, args.data and named(map(_split_name, args.data), set_name), settings)
+    forms = {"to_html": args.output, "to_json": args.json, "to_junit": args.junit}
+    paths = {form: path for form, path in forms.items() if path}
+    for path in duplicates_everseen(paths.values(), key=os.path.realpath):
+        raise InputError(f"{path} is named for two outputs. Give each its own file.")
     with ExitStack() as stack, _allennlp.mistakes_as_input_errors():
         # Opened first, so that a bad path stops us before the slow part.
-        page, figures, checks = (
-            path and stack.enter_context(safe_output(path, inputs))
-            for path in (args.output, args.json, args.junit)
-        )
-        result = report(
-            models,
-            sets,
-            probe=args.probe,
-            include_package=args.include_package,
-            attack=args.attack,
-            fail_under=dict(args.fail_under),
-            baseline=args.baseline,
-            max_drop=args.max_drop,
-            overrides=dict(args.overrides),
-            progress=True,
-            **model_options(args),
-        )
-        for file, text in (
-            (page, result.to_html),
-            (figures, result.to_json),
-            (checks, result.to_junit),
-        ):
-            if file:
-                file.write(text())
-    print(result, file=summary_stream(*outputs.values()), flush=True)
-    if written := [path for path in outputs.values() if path != STANDARD_OUTPUT]:
+        files = [stack.enter_context(safe_output(path, plan.inputs)) for path in paths.values()]
+        result = plan.run()
+        for form, file in zip(paths, files, strict=True):
+            file.write(getattr(result, form)())
+    print(result, file=summary_stream(*paths.values()), flush=True)
+    if written := [path for path in paths.values() if path != STANDARD_OUTPUT]:
         print(f"Wrote {', '.join(written)}.", file=sys.stderr)
     return 0 if result.passed else GATE_FAILED
 
@@ -148,17 +136,7 @@ def _overrides(text: str) -> tuple[str | None, str]:
 
 def _floor(text: str) -> tuple[str | None, float]:
     name, _, number = text.rpartition("=")
-    return name or None, _number(number)
-
-
-def _number(text: str) -> float:
     try:
-        return float(text)
+        return name or None, float(number)
     except ValueError:
-        raise argparse.ArgumentTypeError(f"{text!r} is not a fraction such as 0.8") from None
-
-
-def _count(text: str) -> int:
-    if not text.isdecimal():
-        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number")
-    return int(text)
+        raise argparse.ArgumentTypeError(f"{number!r} is not a fraction such as 0.8") from None

@@ -18,9 +18,8 @@ from adventure_allennlp.harden.folder import Folder, read_json, write_json
 from adventure_allennlp.harden.plan import Plan
 from adventure_allennlp.harden.progress import Progress
 from adventure_allennlp.harden.result import HardenResult
-from adventure_allennlp.pairs import Label, Pair, read_pairs, write_pairs
+from adventure_allennlp.pairs import Pair, read_pairs, write_pairs
 from adventure_allennlp.report.reporting import report
-from adventure_allennlp.report.sets import PairSet
 
 logger = logging.getLogger(__name__)
 
@@ -126,20 +125,18 @@ class Run:
         compared.to_html(draft / "report.html")
         compared.to_json(draft / "report.json")
         if self.attack:
-            summary["attack"] = {m: by[sets[0].name]["attack"] for m, by in compared.scores.items()}
+            summary["attack"] = {
+                m: by[next(iter(sets))]["attack"] for m, by in compared.scores.items()
+            }
         (draft / "README.md").write_text(HardenResult(draft, summary).model_card(), "utf-8")
         write_json(summary, draft / self.folder.summary.name)
         self.folder.publish()
 
-    def _sets(self) -> list[PairSet]:
+    def _sets(self) -> dict[str, list[Pair]]:
         """For the report, which attacks the first. `dev` may share sentences with training."""
         named: dict[str, list[Pair]] = {
             "held_out": [pair for pair in self.plan.held_out if pair.label],
             "generated": list(read_pairs(self.folder.generated)),
             "dev": [pair for pair in self.plan.dev if pair.label],
         }
-        return [
-            PairSet(name, pairs, any(pair.label is Label.NOT_ENTAILMENT for pair in pairs))
-            for name, pairs in named.items()
-            if pairs
-        ]
+        return {name: pairs for name, pairs in named.items() if pairs}

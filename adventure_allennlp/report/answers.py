@@ -66,7 +66,16 @@ class Answers:
             for value, rows in sorted(groups.items(), key=lambda group: (-len(group[1]), group[0]))
         }
 
-    def mistakes(self, limit: int) -> list[int]:
+    def row(self, number: int) -> dict[str, Any]:
+        return {
+            "line": self.pairs[number].line,
+            "gold": self.gold[number],
+            "predicted": self.predicted[number],
+            "confidence": float(self.confidence[number]),
+            "correct": bool(self.correct[number]),
+        }
+
+    def mistakes(self, limit: int = 10) -> list[int]:
         """The rows of the most confident ones, with a repeated pair once."""
         wrong = sorted(np.flatnonzero(~self.correct).tolist(), key=lambda i: -self.confidence[i])
         return [rows[0] for rows in map_reduce(wrong, self.pairs.__getitem__).values()][:limit]
@@ -140,6 +149,4 @@ def answer(
         for part in chunked(pairs, None if bar.disable else _PAIRS_PER_TICK):
             rows.extend(model.probabilities(part))
             bar.update(len(part))
-    if not np.isfinite(rows).all():  # A user's own Classifier checks nothing.
-        raise InputError(f"{name}: the model's probabilities are not numbers. Train it again.")
     return Answers(pairs, model.labels, np.array(rows))

@@ -1,19 +1,18 @@
-"""How often an independent NLI model agrees with the labels of generated pairs."""
+"""How often an independent model agrees with generated labels: its accuracy on them, by rule."""
 
 import heapq
 import random
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
-from more_itertools import chunked
-from scipy.stats import binomtest
-
 from adventure_allennlp.classifiers import Classifier
-from adventure_allennlp.pairs import Label, Pair
-from adventure_allennlp.pairs.two_class import agree
-
-_SORTED_TOGETHER = 256
+from adventure_allennlp.display import text_table
+from adventure_allennlp.pairs import Pair
+from adventure_allennlp.pairs.pair import NEGATIVE
+from adventure_allennlp.pairs.two_class import settled
+from adventure_allennlp.report.answers import Answers, answer
 
 
 def sample(pairs: Iterable[Pair], size: int, seed: int, *, per_rule: bool = False) -> list[Pair]:
@@ -28,45 +27,50 @@ def sample(pairs: Iterable[Pair], size: int, seed: int, *, per_rule: bool = Fals
     return [pair for _, pair in sorted(chosen)]
 
 
-class Audit:
-    """Counts a judge's verdicts. With `two_class`, neutral and contradiction count as one."""
+def audit(judge: Classifier, pairs: Sequence[Pair], path: str, *, two_class: bool) -> Answers:
+    """With `two_class`, neutral and contradiction count as one."""
+    asked = [replace(pair, rule=pair.rule or "(no rule)") for pair in settled(pairs)]
+    if two_class:
+        asked = [replace(p, also_right=NEGATIVE) if p.label in NEGATIVE else p for p in asked]
+    return answer(judge, asked, path, progress=True)
 
-    def __init__(self, judge: Classifier, two_class: bool) -> None:
-        self._judge = judge
-        self._two_class = two_class
-        self._counts: Counter[tuple[str, str, bool]] = Counter()
-        # The first few of each rule, with the judge's label.
-        self.disagreements: dict[str, list[tuple[Pair, Label]]] = defaultdict(list)
 
-    def agreed(self, pairs: Iterable[Pair], examples: int) -> Iterator[Pair]:
-        """Judge `pairs`, and yield those that the judge agrees with."""
-        for chunk in chunked(pairs, _SORTED_TOGETHER):
-            for pair, row in zip(chunk, self._judge.probabilities(chunk), strict=True):
-                verdict = self._judge.labels[row.argmax()]
-                rule = pair.rule or "(no rule)"
-                two_class = self._two_class or len(row) == 2
-                agrees = agree(pair.label, verdict, two_class=two_class)
-                self._counts[rule, str(pair.label), agrees] += 1
-                if agrees:
-                    yield pair
-                elif len(self.disagreements[rule]) < examples:
-                    self.disagreements[rule].append((pair, verdict))
+def figures(answers: Answers) -> dict[str, Any]:
+    """Agreement overall, by label, by rule, and by label within each rule."""
+    rules = {rule: _with_labels(part) for rule, part in sorted(answers.by("rule").items())}
+    return _with_labels(answers) | {"rules": rules}
 
-    def results(self) -> dict[str, Any]:
-        """Agreement overall, by label, by rule, and by label within each rule."""
-        rules = sorted({rule for rule, _, _ in self._counts})
-        return self._with_labels(rules) | {"rules": {r: self._with_labels([r]) for r in rules}}
 
-    def _with_labels(self, rules: list[str]) -> dict[str, Any]:
-        present = {label for rule, label, _ in self._counts if rule in rules}
-        labels = [str(label) for label in Label if label in present]
-        by_label = {label: self._agreement(rules, [label]) for label in labels}
-        return self._agreement(rules, labels) | {"labels": by_label}
+def paragraphs(answers: Answers, examples: int) -> Iterator[str]:
+    """The table of agreement, and the judge's surest disagreements with each rule."""
+    results = figures(answers)
+    labels = list(results["labels"])
+    rows = [
+        [name, *map(_cell, [row, *map(row["labels"].get, labels)])]
+        for name, row in [*results["rules"].items(), ("all", results)]
+    ]
+    yield text_table([["rule", "all labels", *labels], *rows])
+    for rule, part in sorted(answers.by("rule").items()):
+        for row in part.mistakes(examples):
+            pair = part.pairs[row]
+            yield (
+                f"{rule!r}: labelled {pair.label}, judged {part.predicted[row]}\n"
+                f"  {pair.premise!r}\n  {pair.hypothesis!r}"
+            )
 
-    def _agreement(self, rules: list[str], labels: list[str]) -> dict[str, Any]:
-        yes, no = (
-            sum(self._counts[rule, label, agrees] for rule in rules for label in labels)
-            for agrees in (True, False)
-        )
-        low, high = binomtest(yes, yes + no).proportion_ci(method="wilson")
-        return {"n": yes + no, "agreement": yes / (yes + no), "interval": [float(low), float(high)]}
+
+def _with_labels(answers: Answers) -> dict[str, Any]:
+    labels = {label: _agreement(part) for label, part in answers.by("label").items()}
+    return _agreement(answers) | {"labels": labels}
+
+
+def _agreement(answers: Answers) -> dict[str, Any]:
+    summary = answers.summary()
+    return {"n": summary["n"], "agreement": summary["accuracy"], "interval": summary["interval"]}
+
+
+def _cell(result: dict[str, Any] | None) -> str:
+    if result is None:
+        return ""
+    low, high = (round(100 * bound) for bound in result["interval"])
+    return f"{result['agreement']:.0%} ({low}-{high}) of {result['n']:,}"

@@ -1,18 +1,22 @@
 """A finished report, and the forms that it can take."""
 
 import json
+import re
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any, Literal
 
 from adventure_allennlp.errors import InputError
 from adventure_allennlp.files import StrPath, safe_output
+from adventure_allennlp.pages import render
 from adventure_allennlp.pages.wording import in_frame
-from adventure_allennlp.report.gate import Check, junit
+from adventure_allennlp.report.findings import Findings
+from adventure_allennlp.report.gate import Check, verdict
+from adventure_allennlp.report.terminal import render_text
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-    from adventure_allennlp.report.findings import Findings
+_NOT_XML = re.compile("[\0-\b\v\f\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 class Report:
@@ -21,13 +25,9 @@ class Report:
     It prints as the command's table, and shows in a notebook as the page.
     """
 
-    def __init__(
-        self, findings: "Findings", checks: Sequence[Check], inputs: Sequence[StrPath] = ()
-    ) -> None:
-        self._findings = findings
-        self._inputs = inputs
-        self.checks = list(checks)
-        self.scores = findings.scores
+    def __init__(self, findings: Findings, checks: list[Check], inputs: Sequence[StrPath]) -> None:
+        self._findings, self._inputs = findings, inputs
+        self.scores, self.checks = findings.scores, checks
         for check in checks:
             if result := self.scores[check.model].get(check.set):
                 outcome = {"status": check.status, "message": check.message}
@@ -40,9 +40,8 @@ class Report:
 
     def to_html(self, path: StrPath | None = None) -> str:
         """The page, which is also written to `path` if there is one."""
-        from adventure_allennlp.report.page import render_page
-
-        return self._written(render_page(self._findings, self.checks), path)
+        values = {"findings": self._findings, "checks": self.checks, "gate": verdict(self.checks)}
+        return self._written(render("page.html", "report", "attack", **values), path)
 
     def to_json(self, path: StrPath | None = None) -> str:
         """Every figure, as a later report takes for its baseline."""
@@ -50,12 +49,13 @@ class Report:
 
     def to_junit(self, path: StrPath | None = None) -> str:
         """The gate's checks, as the JUnit XML that CI services show."""
-        unchecked = [
+        checks = self.checks or [
             Check(model, name, "fail_under", "skipped", "No limit was set.")
             for model, by_set in self.scores.items()
             for name in by_set
         ]
-        return self._written(junit(self.checks or unchecked), path)
+        text = _NOT_XML.sub("\ufffd", render("junit.xml", "report", checks=checks))
+        return self._written(text + "\n", path)
 
     def to_pandas(self, by: Literal["set", "pair"] = "set") -> "DataFrame":
         """A row for each model and set; or for each model and pair, with the pair's own columns."""
@@ -63,11 +63,15 @@ class Report:
             raise InputError(f'by is {by!r}. Give "set" or "pair".')
         import pandas
 
-        return pandas.DataFrame(self._set_rows() if by == "set" else self._pair_rows())
+        rows = self._set_rows if by == "set" else self._pair_rows
+        return pandas.DataFrame(
+            {"model": model, "set": name} | row
+            for model, by_set in self.scores.items()
+            for name in by_set
+            for row in rows(model, name)
+        )
 
     def __repr__(self) -> str:
-        from adventure_allennlp.report.terminal import render_text
-
         return render_text(self._findings, self.checks)
 
     def _repr_html_(self) -> str:
@@ -79,28 +83,17 @@ class Report:
                 file.write(text)
         return text
 
-    def _set_rows(self) -> Iterator[dict[str, Any]]:
-        for model, by_set in self.scores.items():
-            for name, result in by_set.items():
-                low, high = result["interval"]
-                row = {"model": model, "set": name, "n": result["n"]}
-                row |= {"accuracy": result["accuracy"], "low": low, "high": high}
-                others = ("majority", "macro_f1", "two_way", "windowed", "revision")
-                yield row | {key: result[key] for key in others}
+    def _set_rows(self, model: str, name: str) -> Iterator[dict[str, Any]]:
+        result = dict(self.scores[model][name])
+        result["low"], result["high"] = result["interval"]
+        keys = ("n", "accuracy", "low", "high", "majority", "macro_f1", "two_way", "windowed")
+        yield {key: result[key] for key in (*keys, "revision")}
 
-    def _pair_rows(self) -> Iterator[dict[str, Any]]:
-        for model, by_set in self._findings.answers.items():
-            for pair_set, answers in zip(self._findings.sets, by_set, strict=True):
-                columns = (answers.gold, answers.predicted, answers.confidence, answers.correct)
-                for pair, gold, predicted, confidence, correct in zip(
-                    pair_set.pairs, *(column.tolist() for column in columns), strict=True
-                ):
-                    row = {"model": model, "set": pair_set.name, "line": pair.line}
-                    row |= {"premise": pair.premise, "hypothesis": pair.hypothesis, "gold": gold}
-                    row |= {"predicted": predicted, "confidence": confidence, "correct": correct}
-                    known = {"pair_id": pair.pair_id, "category": pair.category, "rule": pair.rule}
-                    row |= {key: value for key, value in known.items() if value is not None}
-                    yield row | {
-                        f"input_{key}" if key in row else key: value
-                        for key, value in pair.extras.items()
-                    }
+    def _pair_rows(self, model: str, name: str) -> Iterator[dict[str, Any]]:
+        answers = self._findings.trials[model].answers[name]
+        for number, pair in enumerate(answers.pairs):
+            row = {"premise": pair.premise, "hypothesis": pair.hypothesis} | answers.row(number)
+            known = {"pair_id": pair.pair_id, "category": pair.category, "rule": pair.rule}
+            row |= {key: value for key, value in known.items() if value is not None}
+            taken = {"model", "set", *row}
+            yield row | {f"input_{k}" if k in taken else k: v for k, v in pair.extras.items()}

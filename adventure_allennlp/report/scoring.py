@@ -81,6 +81,10 @@ def answer(
     ]
 
 
+def _is_folded(pair_set: PairSet) -> bool:
+    return any(len(pair.right_labels) == 3 for pair in pair_set.pairs)
+
+
 def _sentences(pair: Pair) -> tuple[str, str]:
     return pair.premise, pair.hypothesis
 
@@ -89,7 +93,7 @@ def _align(
     pair_set: PairSet, model_labels: Sequence[Label], rows: list[np.ndarray], windowed: int
 ) -> Answers:
     probabilities = np.reshape(rows, (len(rows), len(model_labels)))
-    two_way = pair_set.two_class or is_two_class(model_labels)
+    two_way = _is_folded(pair_set) or is_two_class(model_labels)
     gold = np.array([str(pair.label) for pair in pair_set.pairs])
     columns = np.array([str(label) for label in model_labels])
     if two_way:
@@ -106,7 +110,7 @@ def _two_way(labels: np.ndarray) -> np.ndarray:
 
 
 def _check_labels(model_name: str, model_labels: Sequence[Label], pair_set: PairSet) -> None:
-    known = scorable_labels(model_labels, pair_set.two_class)
+    known = scorable_labels(model_labels, _is_folded(pair_set))
     for pair in pair_set.pairs:
         if pair.label not in known:
             raise InputError(

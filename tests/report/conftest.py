@@ -1,27 +1,40 @@
-import numpy as np
+from pathlib import Path
+
 import pytest
 
-from adventure_allennlp.pairs import Label
+from adventure_allennlp.commands import main
 
+MODELS = """
+LABELS = ("entailment", "neutral", "contradiction")
 
-class Scripted:
-    """A model that gives the label named by the hypothesis's first word, with probability 0.8."""
+def echo(pairs, labels=LABELS):
+    "Gives the label that starts the hypothesis, or else entailment, with probability 0.8."
+    said = [hypothesis.split()[0] for _, hypothesis in pairs]
+    said = [each if each in labels else "entailment" for each in said]
+    rest = 0.2 / (len(labels) - 1)
+    return [{label: 0.8 if label == each else rest for label in labels} for each in said]
 
-    def __init__(self, *labels):
-        self.labels = [Label(label) for label in labels]
-        self.seen = []
-        self.revision, self.windowed = None, 0
+def binary(pairs):
+    return echo([(p, h.replace("contradiction", "neutral")) for p, h in pairs], LABELS[:2])
 
-    def probabilities(self, pairs):
-        self.seen += pairs
-        self.windowed += sum(pair.premise.startswith("Long") for pair in pairs)
-        table = np.full((len(pairs), len(self.labels)), 0.2 / (len(self.labels) - 1))
-        for row, pair in zip(table, pairs, strict=True):
-            word = pair.hypothesis.split()[0]
-            row[self.labels.index(word) if word in self.labels else 0] = 0.8
-        return table
+def allow(pairs):
+    return echo([(premise, "entailment") for premise, _ in pairs])
+
+def block(pairs):
+    return echo([(premise, "contradiction") for premise, _ in pairs])
+"""
 
 
 @pytest.fixture
-def scripted():
-    return Scripted
+def models():
+    """The functions above, by name."""
+    exec(MODELS, found := {})
+    return found
+
+
+@pytest.fixture
+def adventure(tmp_path, monkeypatch, capsys):
+    """Runs a command line beside m.py, which holds them. Gives its status, output and errors."""
+    monkeypatch.chdir(tmp_path)
+    Path("m.py").write_text(MODELS)
+    return lambda line: (main(line.split()), *capsys.readouterr())

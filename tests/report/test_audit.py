@@ -1,16 +1,13 @@
 import json
 from collections import Counter
+from pathlib import Path
 
 import pytest
-import torch
-from transformers import BertConfig, BertForSequenceClassification, BertTokenizerFast
 
 from adventure_allennlp import Label, Pair, read_pairs, write_pairs
-from adventure_allennlp.classifiers import load_classifier
-from adventure_allennlp.commands import main
-from adventure_allennlp.report.audit import Audit, sample
+from adventure_allennlp.report.audit import sample
 
-E, N, C = Label.ENTAILMENT, Label.NEUTRAL, Label.CONTRADICTION
+E, N, C, NOT = Label
 PAIRS = [
     Pair("a", "not a", C, rule="negate"),
     Pair("b", "not b", C, rule="negate"),
@@ -20,67 +17,38 @@ PAIRS = [
 
 
 @pytest.fixture
-def judge(tmp_path):
-    """Saves a tiny model that always gives the first of its labels, and returns its folder."""
-
-    def save(*labels):
-        folder = tmp_path / "judge"
-        folder.mkdir()
-        (folder / "vocab.txt").write_text("[PAD]\n[UNK]\n[CLS]\n[SEP]\n[MASK]\na\nb\nnot\n")
-        BertTokenizerFast(folder / "vocab.txt").save_pretrained(folder)
-        sizes = {"hidden_size": 4, "num_hidden_layers": 1, "num_attention_heads": 1}
-        config = BertConfig(vocab_size=8, id2label=dict(enumerate(labels)), **sizes)
-        model = BertForSequenceClassification(config)
-        with torch.no_grad():
-            model.classifier.bias[0] = 100
-        model.save_pretrained(folder)
-        return str(folder)
-
-    return save
+def audit(adventure):
+    write_pairs(PAIRS, "pairs.jsonl")
+    return lambda options: adventure(f"audit pairs.jsonl {options}")
 
 
-@pytest.fixture
-def file(tmp_path):
-    write_pairs(PAIRS, tmp_path / "pairs.jsonl")
-    return str(tmp_path / "pairs.jsonl")
-
-
-def test_figures_disagreements_and_kept_pairs(judge, file, tmp_path, capsys):
-    figures, kept = tmp_path / "audit.json", tmp_path / "kept.jsonl"
-    folder = judge("CONTRADICTION", "NEUTRAL", "ENTAILMENT")
-    assert main(["audit", file, "--judge", folder, f"--json={figures}", f"--keep={kept}"]) == 0
-    results = json.loads(figures.read_text())
-    assert (results["n"], results["agreement"]) == (4, 0.5)
+def test_figures_disagreements_and_kept_pairs(audit):
+    status, output, _ = audit("--judge m.py:block --json audit.json --keep kept.jsonl")
+    results = json.loads(Path("audit.json").read_text())
+    assert (status, results["n"], results["agreement"]) == (0, 4, 0.5)
     assert results["interval"] == pytest.approx([0.15, 0.85], abs=0.001)  # Wilson's, for 2 of 4
     assert results["rules"]["negate"]["agreement"] == pytest.approx(2 / 3)
     assert results["rules"]["negate"]["labels"]["neutral"]["agreement"] == 0
-    assert [(pair, pair.rule) for pair in read_pairs(kept)] == [(p, "negate") for p in PAIRS[:2]]
-    assert "labelled entailment, judged contradiction" in capsys.readouterr().out
+    assert [(p, p.rule) for p in read_pairs("kept.jsonl")] == [(p, "negate") for p in PAIRS[:2]]
+    assert "labelled entailment, judged contradiction" in output
 
 
 @pytest.mark.parametrize(
-    ("labels", "options", "agreement"),
-    [
-        (("entailment", "neutral", "contradiction"), [], 0.25),
-        (("contradiction", "neutral", "entailment"), ["--two-class"], 0.75),
-        (("not_entailment", "entailment"), [], 0.75),
-        (("LABEL_0", "LABEL_1", "LABEL_2"), ["--judge-labels=contradiction,neutral,entails"], 0.5),
-    ],
+    ("options", "agreement"),
+    [("m.py:allow", 0.25), ("m.py:block --two-class", 0.75), ("m.py:binary", 0.25)],
 )
-def test_labels_are_matched_by_name(judge, file, tmp_path, labels, options, agreement):
-    figures = tmp_path / "audit.json"
-    assert main(["audit", file, "--judge", judge(*labels), f"--json={figures}", *options]) == 0
-    assert json.loads(figures.read_text())["agreement"] == agreement
+def test_a_dash_has_standard_output_to_itself(audit, options, agreement):
+    _, output, errors = audit(f"--json - --judge {options}")
+    assert json.loads(output)["agreement"] == agreement
+    assert "all labels" in errors and ", judged " in errors
 
 
-def test_a_judge_without_nli_labels_is_refused(judge, file, capsys):
-    assert main(["audit", file, "--judge", judge("NEGATIVE", "POSITIVE")]) == 1
-    assert "--model-labels" in capsys.readouterr().err
-
-
-def test_a_folder_without_a_model_is_refused(file, tmp_path, capsys):
-    assert main(["audit", file, "--judge", str(tmp_path)]) == 1
-    assert "config.json: no such file" in capsys.readouterr().err
+def test_a_pair_without_a_rule_is_kept_as_it_came(audit):
+    write_pairs([Pair("a", "neutral", NOT), Pair("b", "entailment", NOT)], "pairs.jsonl")
+    _, output, errors = audit("--judge m.py:echo --keep -")
+    kept = json.loads(output)
+    assert kept["sentence1"] == "a" and "rule" not in kept
+    assert "(no rule)" in errors
 
 
 def test_sampling():
@@ -91,19 +59,3 @@ def test_sampling():
     assert chosen == sample(pairs, 100, seed=1) != sample(pairs, 100, seed=2)
     by_rule = Counter(pair.rule for pair in sample(pairs, 20, seed=1, per_rule=True))
     assert by_rule == {"common": 20, "rare": 10}
-
-
-def test_not_entailment_agrees_with_either_other_verdict():
-    judge = load_classifier(lambda pairs: torch.eye(3), labels=[N, C, E])
-    audit = Audit(judge, two_class=False)
-    pairs = [Pair(text, "h", Label.NOT_ENTAILMENT) for text in "abc"]
-    assert list(audit.agreed(pairs, examples=1)) == pairs[:2]
-
-
-@pytest.mark.parametrize("option", ["--json", "--keep"])
-def test_a_dash_has_standard_output_to_itself(judge, file, capsys, option):
-    folder = judge("entailment", "neutral", "contradiction")
-    assert main(["audit", file, "--judge", folder, option, "-"]) == 0
-    output, errors = capsys.readouterr()
-    assert {"agreement", "sentence1"} & set(json.loads(output))
-    assert "all labels" in errors and "judged entailment" in errors

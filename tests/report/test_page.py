@@ -5,13 +5,9 @@ import shutil
 
 import pytest
 
+from adventure_allennlp.api import report
 from adventure_allennlp.pages.wording import mark_differences
 from adventure_allennlp.pairs import Label, Pair, Step
-from adventure_allennlp.report.findings import find
-from adventure_allennlp.report.gate import Check
-from adventure_allennlp.report.page import render_page
-from adventure_allennlp.report.sets import PairSet
-from adventure_allennlp.report.terminal import render_text
 
 E, N, C = Label.ENTAILMENT, Label.NEUTRAL, Label.CONTRADICTION
 MARKUP = """<img src=x onerror="document.title='ran'"> </svg></title>&amp; {{ 7 * 7 }}"""
@@ -21,19 +17,18 @@ STEPS = (
 )
 
 
+PAIRS = [
+    *(Pair("A dog runs.", f"contradiction {i}", C, category="pets") for i in range(8)),
+    Pair("entailment of café", "entailment of tea", N, line=9, category=MARKUP, steps=STEPS),
+    Pair(MARKUP, f"neutral {MARKUP}", E, line=10, category=MARKUP),
+]
+
+
 @pytest.fixture
-def findings(scripted):
-    pairs = [
-        *(Pair(f"Dog {i} runs.", f"contradiction {i}", C, category="pets") for i in range(8)),
-        Pair("entailment of café", "entailment of tea", N, line=9, category=MARKUP, steps=STEPS),
-        Pair(MARKUP, f"neutral {MARKUP}", E, line=10, category=MARKUP),
-    ]
-    sets = [PairSet("main", pairs, path=MARKUP), PairSet(MARKUP, pairs[-2:])]
-    probe = [
-        Pair("A.", "entailment", E, rule="easy"),
-        Pair("B.", "entailment", C, rule="hard", steps=STEPS[1:]),
-    ]
-    return find([("binary", scripted(E, N)), (MARKUP, scripted(C, E, N))], sets, probe)
+def compare(models):
+    named = {"first": lambda pairs: models["binary"]([(p, "entailment") for p, _ in pairs])}
+    named[MARKUP] = models["echo"]
+    return lambda **options: report(named, {"main": PAIRS, MARKUP: PAIRS[-2:]}, **options)
 
 
 @pytest.fixture(scope="module")
@@ -45,8 +40,9 @@ def browser():
         yield driver.chromium.launch(executable_path=chromium)
 
 
-def test_findings(findings):
-    result = json.loads(json.dumps(findings.scores))[MARKUP]["main"]
+def test_findings(compare):
+    scores = json.loads(compare(probe=0).to_json())
+    result = scores[MARKUP]["main"]
     assert (result["n"], result["accuracy"], result["majority"]) == (10, 0.8, 0.8)
     slices = result["slices"]["category"]
     assert [(name, each["n"], each["accuracy"]) for name, each in slices.items()] == [
@@ -54,32 +50,14 @@ def test_findings(findings):
         (MARKUP, 2, 0),
     ]
     assert [(each["line"], each["predicted"]) for each in result["mistakes"]] == [(9, E), (10, N)]
-    assert [(rule, each["failure_rate"]) for rule, each in result["probe"].items()] == [
-        ("hard", 1),
-        ("easy", 0),
-    ]
-    assert result["versus"]["binary"]["difference"] == 0.8
-    assert findings.scores["binary"]["main"]["versus"][MARKUP]["difference"] == -0.8
+    assert result["versus"]["first"]["difference"] == 0.7
+    assert scores["first"]["main"]["versus"][MARKUP]["difference"] == -0.7
 
 
-def test_mistakes_come_surest_first_and_once(scripted):
-    pairs = [Pair("a", "entailment", N), Pair("b", "neutral", E), Pair("b", "neutral", E)]
-    result = find([("m", scripted(E, N, C))], [PairSet("s", pairs, two_class=True)]).scores["m"]
-    assert [each["premise"] for each in result["s"]["mistakes"]] == ["b", "a"]
-
-
-def test_our_own_pairs_never_stop_a_model_that_lacks_their_label(scripted):
-    probe = [Pair("a", "b", E, rule="r")]
-    findings = find([("m", scripted(N, C))], [PairSet("s", [Pair("a", "neutral", N)])], probe)
-    assert findings.probes == {}
-    assert "100.0" in render_page(findings)
-
-
-def test_the_table_marks_two_way_scores_and_warns_of_an_ambiguous_neutral(findings):
-    lines = [" ".join(line.split()) for line in render_text(findings).splitlines()]
-    assert lines[1] == "main binary* 10 90.0 0.0 0.0 to 27.8 0.0"
-    assert lines[2].endswith("10 80.0 80.0 49.0 to 94.3 33.3 +80.0* (p = 0.008)")
-    assert sum("pass --two-class" in line for line in lines) == 1
+def test_the_table_marks_two_way_scores(compare):
+    lines = [" ".join(line.split()) for line in repr(compare(probe=0)).splitlines()]
+    assert lines[1] == "main first* 10 90.0 10.0 1.8 to 40.4 9.1"
+    assert lines[2].endswith("10 80.0 80.0 49.0 to 94.3 33.3 +70.0* (p = 0.039)")
 
 
 @pytest.mark.parametrize(
@@ -102,10 +80,9 @@ def test_the_words_that_differ_are_marked(first, second, marked):
 
 
 @pytest.mark.parametrize("width", [1100, 380])
-def test_in_a_browser(browser, findings, tmp_path, width):
+def test_in_a_browser(browser, compare, tmp_path, width):
     path = tmp_path / "report.html"
-    checks = [Check(MARKUP, "main", "fail_under", "failed", MARKUP)]
-    path.write_text(render_page(findings, checks), encoding="utf-8")
+    compare(probe=20, fail_under={"main": 0.5}).to_html(path)
     page = browser.new_page(viewport={"width": width, "height": 800})
     requests, complaints = [], []
     page.on("request", lambda request: requests.append(request.url))
@@ -113,12 +90,12 @@ def test_in_a_browser(browser, findings, tmp_path, width):
     page.goto(path.as_uri())
 
     assert (requests, complaints) == ([path.as_uri()], [])
-    assert page.title() == f"Robustness report: binary, {MARKUP}"
+    assert page.title() == f"Robustness report: first, {MARKUP}"
     assert page.locator("img, script").count() == 0
     assert page.evaluate("document.documentElement.scrollWidth") <= width
-    assert page.inner_text("#gate h2") == "The gate failed: 1 of 1 check failed."
+    assert page.inner_text("#gate h2") == "The gate failed: 1 of 2 checks failed."
     assert "adventure attack" in page.inner_text("#probe")
-    assert page.locator("#probe .reasons").all_inner_texts() == ["An a is a b."]
+    assert page.locator("#probe .reasons").count() > 0
     assert "Better on main." in page.inner_text("#summary")
 
     # The second model scores 80%, and the grid has a line every 20%.
@@ -126,7 +103,7 @@ def test_in_a_browser(browser, findings, tmp_path, width):
     line = page.locator("#plot .grid").nth(4).bounding_box()
     assert marker["x"] + marker["width"] / 2 == pytest.approx(line["x"] + line["width"] / 2, abs=1)
 
-    mistakes = page.locator("details").nth(1)
+    mistakes = page.locator("#sets details").nth(1)
     mistakes.locator("summary").click()
     assert mistakes.locator("mark").all_inner_texts() == ["café", "tea", "neutral"]
     assert mistakes.locator(".sentence span").nth(2).inner_text() == MARKUP

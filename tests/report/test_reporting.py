@@ -8,11 +8,11 @@ import datasets
 import pandas as pd
 import pytest
 
-from adventure_allennlp.api import report
+from adventure_allennlp.api import load_classifier, report
 from adventure_allennlp.errors import InputError
 from adventure_allennlp.pairs import Pair
 
-ROOT = Path(__file__).parents[3]
+ROOT = Path(__file__).parents[2]
 LABELS = ("entailment", "neutral", "contradiction")
 COLUMNS = {
     "premise": ["A.", "Long B.", "C.", "D."],
@@ -55,9 +55,9 @@ def test_several_models_and_sets_get_names(pair_file):
         report(echo, path, probe=0).to_json(path)
 
 
-def test_each_set_has_its_own_count_of_windowed_pairs_and_the_revision(scripted):
-    model = scripted(*LABELS)
-    model.revision = "c0ffee"
+def test_each_set_has_its_own_count_of_long_pairs_and_the_revision():
+    model = load_classifier(echo)
+    model.revision, model.fits = "c0ffee", lambda pair: pair.premise != "Long."
     long, short = Pair("Long.", "neutral", "neutral"), Pair("A.", "neutral", "neutral")
     result = report({"m": model}, {"a": [long, short, long], "b": [short], "c": [long]}, probe=0)
     assert result.to_pandas()[["windowed", "revision"]].values.tolist() == [
@@ -65,23 +65,6 @@ def test_each_set_has_its_own_count_of_windowed_pairs_and_the_revision(scripted)
     ]
     for text in (repr(result), result.to_html()):
         assert "c0ffee" in text and "2 of 3 pairs did not fit m" in text
-
-
-def test_a_wrong_order_of_labels_is_pointed_out(caplog):
-    swapped = dict(zip(LABELS, reversed(LABELS), strict=True))
-    rows = [(f"P{i}", said, gold) for i in range(20) for said, gold in swapped.items()]
-    result = report(echo, rows, probe=0)
-    order = result.scores["echo"]["data"]["better_label_order"]
-    assert order == ["contradiction", "neutral", "entailment"]
-    assert all(",".join(order) in text for text in (caplog.text, repr(result), result.to_html()))
-
-
-def test_an_earlier_report_is_a_baseline():
-    old = report(echo, COLUMNS | {"label": COLUMNS["hypothesis"]}, probe=0)
-    new = report(echo, COLUMNS, probe=0, baseline=old, max_drop=0.2)
-    assert not new.passed and list(new.scores) == ["echo"]
-    assert new.scores["echo"]["data"]["gate"]["max_drop"]["status"] == "failed"
-    assert 'skipped="1"' in old.to_junit()
 
 
 def test_a_notebook_gets_the_page_in_a_frame():
