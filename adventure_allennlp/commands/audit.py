@@ -60,7 +60,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from adventure_allennlp.classifiers import load_classifier, local_files
+    from adventure_allennlp.classifiers import display_name, load_classifier, local_files
     from adventure_allennlp.report.audit import audit, figures, paragraphs, sample
 
     if args.json and args.keep and Path(args.json).resolve() == Path(args.keep).resolve():
@@ -77,7 +77,8 @@ def run(args: argparse.Namespace) -> None:
             kept = write_pairs(compress(pairs, answers.correct), args.keep, inputs=inputs)
             print(f"Kept {kept:,} of {len(pairs):,} pairs.", file=sys.stderr)
         if file:
-            print(json.dumps({"judge": args.judge} | figures(answers), indent=2), file=file)
+            name = display_name(args.judge) if Path(args.judge).is_absolute() else args.judge
+            print(json.dumps({"judge": name} | figures(answers), indent=2), file=file)
     print(*paragraphs(answers, args.show), sep="\n\n", file=summary_stream(args.json, args.keep))
     if set(answers.gold) == {"entailment", "neutral"}:
         print('\nIf "neutral" means "not entailed" here, add --two-class.', file=sys.stderr)

@@ -9,8 +9,9 @@ import os
 import re
 import sys
 from contextlib import ExitStack
+from typing import Any
 
-from more_itertools import duplicates_everseen
+from more_itertools import duplicates_everseen, only
 
 from adventure_allennlp.commands import GATE_FAILED, _allennlp
 from adventure_allennlp.commands._models import MODEL_HELP, add_model_options, model_options
@@ -74,12 +75,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="[SET=]ACCURACY",
         help="the lowest accuracy that passes, on every set or on one",
     )
-    gate.add_argument("--baseline", metavar="OLD.json", help="the --json of an earlier report")
+    gate.add_argument(
+        "--baseline", action="append", metavar="OLD.json", help="the --json of an earlier report"
+    )
     gate.add_argument(
         "--max-drop",
         type=float,
+        action="append",
         metavar="D",
-        help="how far accuracy may fall below the baseline's (default: 0)",
+        help="how far accuracy, or a label's recall, may fall below the baseline's (default: 0)",
     )
     gate.add_argument("--junit", metavar="OUT.xml", help="write the checks here as JUnit XML")
     add_model_options(parser)
@@ -93,10 +97,12 @@ def run(args: argparse.Namespace) -> int:
     from adventure_allennlp.report.sets import set_name
     from adventure_allennlp.report.settings import Settings
 
-    same = ("two_class", "probe", "attack", "include_package", "baseline", "max_drop")
+    same = ("two_class", "probe", "attack", "include_package")
     settings = Settings(
-        fail_under=dict(args.fail_under),
-        overrides=dict(args.overrides),
+        fail_under=_once_each("--fail-under", args.fail_under),
+        overrides=_once_each("--overrides", args.overrides),
+        baseline=only(args.baseline or (), too_long=_twice("--baseline")),
+        max_drop=only(args.max_drop or (), too_long=_twice("--max-drop")),
         progress=True,
         **{name: getattr(args, name) for name in same},
         **model_options(args),
@@ -118,6 +124,16 @@ def run(args: argparse.Namespace) -> int:
     if written := [path for path in paths.values() if path != STANDARD_OUTPUT]:
         print(f"Wrote {', '.join(written)}.", file=sys.stderr)
     return 0 if result.passed else GATE_FAILED
+
+
+def _once_each(option: str, values: list[tuple[str | None, Any]]) -> dict[str | None, Any]:
+    for name in duplicates_everseen(name for name, _ in values):
+        raise _twice(f"{option} for {name}" if name else option)
+    return dict(values)
+
+
+def _twice(option: str) -> InputError:
+    return InputError(f"{option} is given twice, and only one could hold. Remove the other.")
 
 
 def _split_name(argument: str) -> tuple[str, str]:

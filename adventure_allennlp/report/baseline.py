@@ -4,10 +4,14 @@ import os
 from collections.abc import Sequence
 from typing import Annotated, Any
 
-from pydantic import BaseModel, Field, TypeAdapter, ValidationError
+from pydantic import BaseModel, Field, PositiveInt, TypeAdapter, ValidationError
 
 from adventure_allennlp.errors import InputError
 from adventure_allennlp.files import read_text
+from adventure_allennlp.pages.wording import wilson
+from adventure_allennlp.pairs import Label
+from adventure_allennlp.pairs.two_class import fold
+from adventure_allennlp.report.sets import PairSet
 
 _Fraction = Annotated[float, Field(ge=0, le=1)]
 
@@ -15,13 +19,40 @@ _Fraction = Annotated[float, Field(ge=0, le=1)]
 class Figures(BaseModel):
     """What the gate reads of one model's scores on one set."""
 
+    n: int
     accuracy: _Fraction
     interval: tuple[_Fraction, _Fraction]
     two_way: bool
+    recall: dict[Label, _Fraction]
+    support: dict[Label, PositiveInt]
+    confusion: dict[Label, dict[Label, int]]
+    # Earlier releases wrote no fingerprint, and quoted the sentences of their mistakes.
+    fingerprint: str | None = None
+    mistakes: list[dict[str, Any]] = []
 
     def __str__(self) -> str:
         low, high = self.interval
         return f"{self.accuracy:.4f} (95% interval {low:.4f} to {high:.4f})"
+
+    def are_of(self, pair_set: PairSet) -> bool:
+        """Whether all that they tell of their pairs is true of this set."""
+        texts = {text for pair in pair_set.pairs for text in (pair.premise, pair.hypothesis)}
+        quoted = [each.get(side) for each in self.mistakes for side in ("premise", "hypothesis")]
+        is_quoted = texts.issuperset(text for text in quoted if isinstance(text, str))
+        return is_quoted and self.fingerprint in (None, pair_set.fingerprint)
+
+    def as_scored_today(self) -> "Figures":
+        """Earlier releases took a set with only entailment and neutral to have three classes."""
+        yes, no = Label.ENTAILMENT, Label.NEUTRAL
+        if self.fingerprint or self.two_way or set(self.support) != {yes, no}:
+            return self
+        said_yes = {gold: self.confusion.get(gold, {}).get(yes, 0) for gold in (yes, no)}
+        support = {fold(gold): count for gold, count in self.support.items()}
+        hits = {yes: said_yes[yes], fold(no): self.support[no] - said_yes[no]}
+        right, n = sum(hits.values()), sum(support.values())
+        changes = {"two_way": True, "accuracy": right / n, "interval": wilson(right, n)}
+        recall = {label: count / support[label] for label, count in hits.items()}
+        return self.model_copy(update=changes | {"support": support, "recall": recall})
 
 
 Baseline = dict[str, dict[str, Figures]]
@@ -34,7 +65,7 @@ def read_baseline(source: Any, models: Sequence[str], sets: Sequence[str]) -> Ba
     reader = TypeAdapter(Baseline)
     try:
         if is_file:
-            baseline = reader.validate_json(read_text(os.path.expanduser(source)))
+            baseline = reader.validate_json(read_text(os.path.expanduser(source)).lstrip("\ufeff"))
         else:
             baseline = reader.validate_python(getattr(source, "scores", source))
     except ValidationError as error:

@@ -79,6 +79,7 @@ class Findings:
     def _scores(self, trial: Trial, pair_set: PairSet) -> dict[str, Any]:
         answers = trial.answers[pair_set.name]
         result = answers.scores() | trial.caveats[pair_set.name]
+        result["fingerprint"] = pair_set.fingerprint
         result["slices"] = {
             column: {value: part.summary() for value, part in parts.items()}
             for column in ("category", "rule")

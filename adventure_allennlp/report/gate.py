@@ -1,7 +1,8 @@
-"""The gate for CI: a floor under accuracy, and a limit on its drop from a stored report."""
+"""The gate for CI: a floor under accuracy, and a limit on any fall from a stored report."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from math import sqrt
 from numbers import Real
 from typing import Any, Literal, NamedTuple
 
@@ -14,6 +15,9 @@ from adventure_allennlp.report.settings import Settings
 
 # 0.9 - 0.88 is a little over 0.02 in floating point.
 _ROUNDING = 1e-9
+_ONE_SIDED_95 = 1.645
+# Nobody means to allow a fall of 50 points, and many write 0.5 or 1 for half a point or one.
+_AMBIGUOUS_DROP = 0.5
 
 
 class Check(NamedTuple):
@@ -35,7 +39,14 @@ class Gate:
             raise InputError("--max-drop needs --baseline, the JSON of an earlier report.")
         floors = for_each(names, settings.fail_under, "--fail-under", "set")
         self._floors = {name: _fraction(floor, "--fail-under") for name, floor in floors.items()}
-        self._max_drop = _fraction(settings.max_drop or 0, "--max-drop")
+        drop = settings.max_drop or 0
+        if isinstance(drop, int | float) and drop >= _AMBIGUOUS_DROP:
+            raise InputError(
+                f"--max-drop {drop:g} would allow a fall of {100 * drop:g} points, since it is a "
+                f"fraction. For {drop:g} in a hundred, write {drop / 100:g}."
+            )
+        self._max_drop = _fraction(drop, "--max-drop")
+        self._sets = {each.name: each for each in sets}
         self._baseline = None if baseline is None else read_baseline(baseline, models, names)
 
     def check(self, scores: Scores) -> list[Check]:
@@ -51,12 +62,18 @@ class Gate:
             return
         old = self._baseline.get(model, {})
         for name in new | old:
-            if name in new and name in old:
-                passed, message = _drop(old[name], new[name], self._max_drop)
-                yield Check(model, name, "max_drop", "passed" if passed else "failed", message)
+            status: Any = "failed"
+            if not old:
+                known = ", ".join(self._baseline)
+                message = f"The baseline lacks this model. It has {known}: give NAME=MODEL."
+            elif name not in new:
+                message = f"The baseline's set {name} is missing. Give --data {name}=FILE."
+            elif name not in old:
+                status, message = "skipped", "This set is new since the baseline."
             else:
-                side = "the baseline" if name in old else "this report"
-                yield Check(model, name, "max_drop", "skipped", f"Only {side} has this.")
+                passed, message = _compare(old[name], new[name], self._sets[name], self._max_drop)
+                status = "passed" if passed else "failed"
+            yield Check(model, name, "max_drop", status, message)
 
 
 def verdict(checks: Sequence[Check]) -> str:
@@ -70,13 +87,31 @@ def verdict(checks: Sequence[Check]) -> str:
     )
 
 
-def _drop(old: Figures, new: Figures, limit: float) -> tuple[bool, str]:
+def recall_fell(old: float, new: float, support: int, limit: float) -> bool:
+    """Whether it fell past the limit by more than chance would explain in so few pairs."""
+    mean = (old + new) / 2
+    noise = _ONE_SIDED_95 * sqrt(2 * mean * (1 - mean) / support)
+    return old - new > limit + noise + _ROUNDING
+
+
+def _compare(old: Figures, new: Figures, pair_set: PairSet, limit: float) -> tuple[bool, str]:
+    old = old.as_scored_today() if new.two_way else old
+    advice = "If that is meant, store a new baseline."
     if old.two_way != new.two_way:  # Two classes are the easier task, which could hide any drop.
-        return False, "Just one report scores it as entailed or not, so they cannot be compared."
+        return False, f"Only one is scored as entailed or not, so they cannot be compared. {advice}"
+    if (old.n, old.support) != (new.n, new.support) or not old.are_of(pair_set):
+        sizes = f"it had {old.n:,} pairs, and has {new.n:,}"
+        return False, f"The set's sentences or labels have changed: {sizes}. {advice}"
     drop = old.accuracy - new.accuracy
-    passed = drop <= limit + _ROUNDING
-    size = f"a drop of {drop:.4f}, {'within' if passed else 'past'} the limit of {limit:g}"
-    return passed, f"Accuracy went from {old} to {new}: {size if drop > 0 else 'no drop'}."
+    held = drop <= limit + _ROUNDING
+    size = f"a drop of {drop:.4f}, {'within' if held else 'past'} the limit of {limit:g}"
+    falls = [
+        f" The recall of {label} fell from {was:.4f} to {now:.4f}, on {n:,} pairs."
+        for label, n in new.support.items()
+        if recall_fell(was := old.recall.get(label, 1), now := new.recall[label], n, limit)
+    ]
+    message = f"Accuracy went from {old} to {new}: {size if drop > 0 else 'no drop'}."
+    return held and not falls, message + "".join(falls)
 
 
 def _fraction(value: Any, option: str) -> float:

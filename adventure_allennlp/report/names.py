@@ -14,10 +14,12 @@ def named(items: Iterable[tuple[str, Any]], short_name: Callable[[Any], str]) ->
     taken = Counter(given or short for given, short, _ in rows)
     things: dict[str, Any] = {}
     for number, (given, short, thing) in enumerate(rows, 1):
-        long = os.fspath(thing) if isinstance(thing, str | os.PathLike) else f"{short}_{number}"
+        # Names go into files that are shared, where a whole path would tell of the machine.
+        is_relative = isinstance(thing, str | os.PathLike) and not os.path.isabs(thing)
+        long = os.fspath(thing) if is_relative else f"{short}_{number}"
         name = given or (short if short and taken[short] == 1 else long)
         if name in things:
-            raise InputError(f"{name} is given twice. Give each its own name, as in NAME={long}.")
+            raise InputError(f"{name} is given twice. Give each its own name, as in NAME=PATH.")
         things[name] = thing
     return things
 

@@ -29,9 +29,12 @@ class Report:
         self._findings, self._inputs = findings, inputs
         self.scores, self.checks = findings.scores, checks
         for check in checks:
-            if result := self.scores[check.model].get(check.set):
-                outcome = {"status": check.status, "message": check.message}
-                result.setdefault("gate", {})[check.kind] = outcome
+            by_set = self.scores[check.model]
+            name, key = check.set, str(check.kind)
+            if name not in by_set:  # It has no place of its own, and must not go unseen.
+                name, key = next(iter(by_set)), f"{key}:{name}"
+            outcome = {"status": check.status, "message": check.message}
+            by_set[name].setdefault("gate", {})[key] = outcome
 
     @property
     def passed(self) -> bool:
@@ -44,7 +47,7 @@ class Report:
         return self._written(render("page.html", "report", "attack", **values), path)
 
     def to_json(self, path: StrPath | None = None) -> str:
-        """Every figure, as a later report takes for its baseline."""
+        """Every figure and no sentence, as a later report takes for its baseline."""
         return self._written(json.dumps(self.scores, indent=2, ensure_ascii=False) + "\n", path)
 
     def to_junit(self, path: StrPath | None = None) -> str:

@@ -1,9 +1,12 @@
 """The sets that models are scored on."""
 
 import csv
+import json
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
+from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
@@ -26,6 +29,16 @@ class PairSet:
     pairs: list[Pair]
     description: str = ""
     path: str = ""
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """The same for the same pairs and labels, in any order or format of file."""
+        rows = ([pair.premise, pair.hypothesis, *sorted(pair.right_labels)] for pair in self.pairs)
+        return sha256(json.dumps(sorted(rows)).encode()).hexdigest()
+
+    @property
+    def file_name(self) -> str:
+        return Path(self.path).name
 
     def folded(self) -> "PairSet":
         """With every label but entailment taken as "not entailed"."""

@@ -23,7 +23,7 @@ from adventure_allennlp.errors import InputError
 from adventure_allennlp.knowledge.vectors import read_vectors
 from adventure_allennlp.pairs import Label, Pair, Step, read_pairs, write_pairs
 from adventure_allennlp.pairs.tables import read_table
-from adventure_allennlp.report.gate import Gate
+from adventure_allennlp.report.baseline import read_baseline
 
 CPU_SECONDS, MEMORY = 10, 2 << 30
 STEPS = (Step("dog", "animal", "forward", ("no",), "reverse", "A dog is an animal."),)
@@ -71,15 +71,15 @@ def samples(folder):
     files["wrapped.json"] = json.dumps({"data": records, "n": 2}, indent=1).encode()
     files["bare.txt"] = b'"P\tH\tneutral\nP\t"H"\tentails\n'
     files["r.tsv"] = b"Title\npremise\thypothesis\tlabel\n1\tP\tH\tneutral\n2\tP\tH\t-1\n"
-    scores = {"m": {"s": {"accuracy": 0.5, "interval": [0.4, 0.6], "n": 9, "two_way": False}}}
+    scores = Path(__file__).parents[2].joinpath("fixtures/baselines/9b59b5c.json").read_bytes()
     return [
         *((name, content, read_and_write) for name, content in files.items()),
         ("terms.csv", b"source,target\na,b\n", lambda path: list(read_table(path, ["source"]))),
         ("vectors.txt", b"2 2\ndog 1 2\n. . 3 4e-1\n", lambda path: read_vectors(str(path))),
         (
             "old.json",
-            json.dumps(scores).encode(),
-            lambda p: Gate("m", "s", baseline=p).check(scores),
+            scores,
+            lambda p: read_baseline(p, ["m"], ["demo"]),
         ),
     ]
 
