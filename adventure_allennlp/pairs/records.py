@@ -113,7 +113,7 @@ class RecordParser:
         )
 
     def _check_cells(self, values: Mapping[str, str]) -> None:
-        if NO_VALUE in map(values.get, self._required):
+        if NO_VALUE in map(values.get, (*SENTENCES, "label")):
             raise InputError(
                 "a formula has failed, or has no saved value. Open the file in a spreadsheet "
                 "program, check the row, and save it."

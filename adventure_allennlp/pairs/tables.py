@@ -61,6 +61,7 @@ def table_rows(lines: Lines, path: StrPath, is_header: IsHeader, advice: str) ->
     cleaned = ((number, [unescape_formula(c.strip()) for c in cells]) for number, cells in split)
     rows = peekable(row for row in cleaned if any(row[1]))
     names: list[str] = []
+    may_be_from_r = delimiter == "\t" or header.startswith('"')
     for number, cells in rows:
         # Files that were joined end to end each have a header.
         if not names or is_header(cells):
@@ -68,11 +69,8 @@ def table_rows(lines: Lines, path: StrPath, is_header: IsHeader, advice: str) ->
             check_names(names, f"{path}, line {number}")
             # R numbers the rows in a first column that its header leaves out.
             first = rows.peek((0, [""]))[1]
-            is_longer = len(first) == len(names) + 1 and first[-1]
-            is_numbered = is_longer and first[0].strip('"').isdecimal()
-            keys = (
-                ["", *names] if is_numbered and (delimiter == "\t" or header[0] == '"') else names
-            )
+            is_longer = may_be_from_r and len(first) == len(names) + 1 and first[-1]
+            keys = ["", *names] if is_longer and first[0].strip('"').isdecimal() else names
             continue
         if any(cells[len(keys) :]) or (keys != names and len(cells) != len(keys)):
             raise InputError(
