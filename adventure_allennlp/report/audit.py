@@ -7,9 +7,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
-from adventure_allennlp.classifiers import Classifier
+from adventure_allennlp.classifiers import Classifier, require_label_order
 from adventure_allennlp.display import text_table
-from adventure_allennlp.pairs import Pair
+from adventure_allennlp.pairs import Label, Pair
 from adventure_allennlp.pairs.pair import NEGATIVE
 from adventure_allennlp.pairs.two_class import settled
 from adventure_allennlp.report.answers import Answers, answer
@@ -32,7 +32,10 @@ def audit(judge: Classifier, pairs: Sequence[Pair], path: str, *, two_class: boo
     asked = [replace(pair, rule=pair.rule or "(no rule)") for pair in settled(pairs)]
     if two_class:
         asked = [replace(p, also_right=NEGATIVE) if p.label in NEGATIVE else p for p in asked]
-    return answer(judge, asked, path, progress=True)
+    answers = answer(judge, asked, path, progress=True)
+    # Pairs with a rule are passed over in this check, and here they are all that we have.
+    require_label_order(judge, [replace(pair, rule=None) for pair in asked], answers.probabilities)
+    return answers
 
 
 def figures(answers: Answers) -> dict[str, Any]:
@@ -60,7 +63,8 @@ def paragraphs(answers: Answers, examples: int) -> Iterator[str]:
 
 
 def _with_labels(answers: Answers) -> dict[str, Any]:
-    labels = {label: _agreement(part) for label, part in answers.by("label").items()}
+    parts = answers.by("label")
+    labels = {label.value: _agreement(parts[label]) for label in Label if label in parts}
     return _agreement(answers) | {"labels": labels}
 
 

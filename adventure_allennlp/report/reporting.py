@@ -51,9 +51,9 @@ class Plan:
             raise InputError("--overrides changes an archive's config, and no model here is one.")
         self._overrides = for_each(archives, settings.overrides, "--overrides", "archive")
         # The files that no output may replace.
-        self.inputs = [file for model in self._models.values() for file in local_files(model)]
-        others = [settings.baseline, *(each.path for each in self._sets)]
-        self.inputs += [path for path in others if isinstance(path, str | os.PathLike) and path]
+        paths = [settings.baseline, *(each.path for each in self._sets)]
+        paths += [file for model in self._models.values() for file in local_files(model)]
+        self.inputs = [path for path in paths if isinstance(path, str | os.PathLike) and path]
         self._rules = []
         if settings.probe or settings.attack or settings.include_package:
             from adventure_allennlp.generation.rules import choose_rules  # It takes seconds.

@@ -51,6 +51,14 @@ def test_a_pair_without_a_rule_is_kept_as_it_came(audit):
     assert "(no rule)" in errors
 
 
+def test_a_judge_whose_labels_are_probably_out_of_order_filters_nothing(audit):
+    turned = [Pair("a", said, gold, rule="r") for said, gold in [(E, C), (N, N), (C, E)]]
+    write_pairs(turned * 20, "pairs.jsonl")
+    status, _, errors = audit("--judge m.py:echo --keep kept.jsonl")
+    assert status == 1 and "--model-labels contradiction,neutral,entailment" in errors
+    assert not Path("kept.jsonl").exists()
+
+
 def test_sampling():
     pairs = [Pair(str(i), "h", E, rule="rare" if i % 100 == 0 else "common") for i in range(1000)]
     chosen = sample(pairs, 100, seed=1)
