@@ -203,7 +203,7 @@ class UnderNegation(Rule):
                         above = denied.contexts.of_modifiers(noun)
                         edits += derived(change, fact, above, context=both)
                 for narrowing in sentence.shared(narrowings):
-                    if narrowing.head in denied.scope or narrowing.head.dep == "ROOT":
+                    if narrowing.head in denied.scope:
                         edits += narrowing.edits(denied.contexts, both)
             yield from (edit for edit in edits if edit.start >= denied.edit.end)
 
