@@ -19,7 +19,7 @@ from adventure_allennlp.knowledge.relation import Relation
 from adventure_allennlp.language.paragraphs import Part, parts_of
 from adventure_allennlp.language.parsing import parse
 from adventure_allennlp.language.sentence import Sentence
-from adventure_allennlp.language.statements import why_unread
+from adventure_allennlp.language.statements import is_editable
 from adventure_allennlp.pairs.step import Step
 
 logger = logging.getLogger(__name__)
@@ -69,7 +69,7 @@ class Analyser:
         usage = self.usage or Usage(() if is_paper else texts)
         lexicons = [rule for rule in self.rules if isinstance(rule, TableRule) and rule.rows]
         for text, parts in zip(texts, _parsed(texts, is_paper), strict=True):
-            english = [each for each in parts if is_paper or not each[1].shared(why_unread)]
+            english = [each for each in parts if is_paper or is_editable(each[1])]
             if not english:
                 no_part = f"with no sentence of under {MAX_LENGTH:,} characters that stands alone"
                 why = "that are not plain English sentences" if parts else no_part

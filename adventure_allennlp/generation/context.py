@@ -69,9 +69,6 @@ def free_words(sentence: Sentence) -> dict[Word, tuple[str, ...]]:
 
 def _is_ordinary(sentence: Sentence, word: Word) -> bool:
     capitalised = word.i > 0 and word.text != word.lower and not sentence.text.isupper()
-    if word.i == 0 and word.tag == "NN" and word.dep in SUBJECTS and not word.child("amod"):
-        # "Man rides horse" has no name in it, but "Hunter rides a horse" has.
-        capitalised = senses.is_animate(word.lemma) and word.lemma not in everyday.SENSES
     return word.text.isalpha() and not capitalised and sentence.stands_alone(word)
 
 

@@ -38,14 +38,14 @@ def group_quantifiers(sentence: Sentence) -> None:
             noun = _noun_after(words, phrase[-1])
             # A single word is left alone, unless it was given to an adjective: "most old dogs".
             if noun and (len(phrase) > 1 or _is_misattached(first, noun)):
-                _hang(sentence, phrase, noun)
+                hang(sentence, phrase, noun)
     for quantity, phrase in sentence.shared(quantities):
         if not quantity.bound or phrase[0].dep == QUANTIFIER_PART:
             continue
         if quantity.kind is Kind.COUNT and (noun := _noun_after(words, phrase[-1])):
-            _hang(sentence, phrase, noun)
+            hang(sentence, phrase, noun)
         elif phrase[1:] and not _is_plain_preposition(phrase):  # "less than 20 pounds"
-            _hang(sentence, phrase[:-1], phrase[-1])
+            hang(sentence, phrase[:-1], phrase[-1])
 
 
 def _is_plain_preposition(phrase: list[Word]) -> bool:
@@ -82,7 +82,7 @@ def _noun_after(words: list[Word], last: Word) -> Word | None:
     return None
 
 
-def _hang(sentence: Sentence, phrase: list[Word], noun: Word) -> None:
+def hang(sentence: Sentence, phrase: list[Word], noun: Word, dep: str = QUANTIFIER_PART) -> None:
     group = [*phrase, noun]
     tops = [word for word in group if not any(up in group for up in word.ancestors())]
     top = noun if noun in tops else tops[0]
@@ -104,7 +104,7 @@ def _hang(sentence: Sentence, phrase: list[Word], noun: Word) -> None:
         for child in word.children:
             _attach(child, noun)
         word.children = []
-        word.dep = QUANTIFIER_PART
+        word.dep = dep
         _attach(word, noun)
 
 

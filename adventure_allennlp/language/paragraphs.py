@@ -53,6 +53,10 @@ _SUPPOSITION = re.compile(_any_of("suppositions"))
 _DUTY = re.compile(_any_of("duties"))
 _CONDITION = re.compile(rf"{_any_of('conditions')}|:")
 _SEMICOLON = re.compile(r";\s+(?:and\s+)?")
+# Markup that may take back whole sentences. Such a text stays whole, and so is not read.
+_STRUCK_OUT = re.compile(r"<(?:s|del|strike)\b|<!--|~~|```", re.IGNORECASE)
+# Words. A shorter item of a list is seldom a sentence, whatever its stop says.
+_SHORTEST_ITEM = 4
 _PLAIN_WORD = re.compile(r"[A-Z][a-z]*,?\s+(?![A-Z])")
 
 
@@ -73,6 +77,8 @@ class Part(NamedTuple):
 def parts_of(text: str) -> list[Part]:
     """For one plain sentence, that is the text itself."""
     spans = [clause for span in sentence_spans(text) for clause in _clauses(text, *span)]
+    if _STRUCK_OUT.search(text):
+        return [Part(text, range(len(text) + 1))]
     if len(spans) == 1:
         part = _alone(text, *spans[0], opens=True)
         plain = text[marks.end() :] if (marks := _MARKS.match(text)) else text
@@ -91,7 +97,8 @@ def parts_of(text: str) -> list[Part]:
         part = _alone(text, start, end, opens=opens)
         is_item = in_list and (_MARKS.match(sentence) or text[:start].rstrip().endswith(":"))
         leans = not opens and _LEANS.search(part.text)
-        if " " in part.text and not (is_item or leans or _is_quoted(text, start, end)):
+        is_short = part.text.count(" ") < (_SHORTEST_ITEM - 1 if _MARKS.match(sentence) else 1)
+        if not is_short and not (is_item or leans or _is_quoted(text, start, end)):
             parts.append(part)
         in_list = in_list or bool(_LEADS_IN.search(sentence))
         opens = opens and not part.text
@@ -177,7 +184,8 @@ def _alone(text: str, start: int, end: int, *, opens: bool) -> Part:
     alone = "".join(letters)
     if alone[:1].islower() and alone.partition(" ")[0].islower() and not text.islower():
         alone = alone[0].upper()[0] + alone[1:]
-    if alone[-1:].isalnum():
+    # A line with no stop may be a heading, and stays as it is.
+    if alone[-1:].isalnum() and re.search("[;,:]", text[start + len(sentence) : end + 1]):
         alone += "."
         places.append(min(places[-1] + 1, len(text) - 1))
     return Part(alone, [*places, end])

@@ -9,6 +9,7 @@ from thinc.api import use_ops
 from threadpoolctl import ThreadpoolController
 
 from adventure_allennlp.language.grouping import group_quantifiers
+from adventure_allennlp.language.names import mark_names
 from adventure_allennlp.language.repair import STAND_IN, is_well_formed, missed_verbs
 from adventure_allennlp.language.sentence import Sentence
 from adventure_allennlp.language.tidying import tidy
@@ -46,6 +47,7 @@ def _parse_with_care(texts: list[str]) -> list[Sentence]:
         if is_well_formed(sentence := Sentence(texts[row], original, tidied[row])):
             sentences[row] = sentence
     for sentence in sentences:
+        mark_names(sentence)
         group_quantifiers(sentence)
     return sentences
 
