@@ -100,7 +100,7 @@ def relate(old: Quantity, new: Quantity) -> Relation | None:
     """What the new is to the old as sets; None unless every reading gives the same answer."""
     if (old.scale, old.values, old.widest) == (new.scale, new.values, new.widest):
         return Relation.EQUIVALENT
-    distances = [abs(a - b) for a, b in product(old.values.ends(), new.values.ends())]
+    distances = [abs(float(a - b)) for a, b in product(old.values.ends(), new.values.ends())]
     if any(0 < distance < max(old.rounding, new.rounding) for distance in distances):
         return None
     bounded = {old.monotony, new.monotony} != {Monotony.PLAIN}
