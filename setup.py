@@ -7,6 +7,8 @@ BUNDLED = {
     "adventure_allennlp._training_configs": "training_configs",
     "adventure_allennlp._demo_corpus": "fixtures/demo",
 }
+# These go to the top of site-packages, where Python finds the second as it starts.
+HOOK = [f"adventure_allennlp/repairs/_allennlp_import_hook.{ending}" for ending in ("py", "pth")]
 
 setup(
     packages=[
@@ -15,4 +17,5 @@ setup(
     ],
     package_dir={"adventure_allennlp": "adventure_allennlp", **BUNDLED},
     package_data={"": ["*.*"], "adventure_allennlp._training_configs": ["**/*.*sonnet"]},
+    data_files=[("../purelib", HOOK)],
 )

@@ -6,8 +6,8 @@ Importing this package is quick. `adventure_allennlp.plugin` registers everythin
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from adventure_allennlp import _import_hook  # noqa: F401
 from adventure_allennlp.pairs import Label, Pair, read_pairs, write_pairs
+from adventure_allennlp.repairs import _allennlp_import_hook  # noqa: F401
 
 if TYPE_CHECKING:
     from adventure_allennlp.generation.augmenter import Augmenter

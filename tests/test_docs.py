@@ -13,7 +13,8 @@ from allennlp.common import Registrable
 
 import adventure_allennlp.plugin  # noqa: F401
 from adventure_allennlp.commands import main
-from adventure_allennlp.training.generator import Generator
+from adventure_allennlp.training.generator import GeneratorOptions
+from adventure_allennlp.training.label_check import CheckOptions
 from adventure_allennlp.training.rule_policy import RulePolicy
 
 ROOT = Path(__file__).parents[1]
@@ -53,15 +54,16 @@ def test_adding_a_model(train_tiny):
 def test_every_registered_name_and_option_is_in_the_manual():
     manual = "".join(page.read_text() for page in PAGES)
     supplied = {"self", "kwargs", "vocab", "serialization_dir", "model_parameters", "reader"}
-    supplied |= {"data_path", "dataset_reader", "frozen", "label", "pairs", "vocabulary"}
+    supplied |= {"data_path", "dataset_reader", "frozen"}
     supplied |= {"device", "sources", "args"}
-    ours = [("rule_policy", RulePolicy), ("generators", Generator)] + [
+    ours = [("rule_policy", RulePolicy)] + [
         (name, cls)
         for registry in Registrable._registry.values()
         for name, (cls, _) in registry.items()
         if cls.__module__.startswith("adventure_allennlp")
     ]
-    words = {name for name, _ in ours}
+    words = {name for name, _ in ours} | CheckOptions.model_fields.keys()
+    words |= GeneratorOptions().model_dump(by_alias=True).keys()
     words.update(*(inspect.signature(cls.__init__).parameters for _, cls in ours))
     assert not {word for word in words - supplied if not re.search(rf"`{word}\b|{word}:", manual)}
 

@@ -30,16 +30,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     from adventure_allennlp.experiments.runner import complete
-    from adventure_allennlp.experiments.spec import list_runs, read_spec, select
+    from adventure_allennlp.experiments.spec import Spec, read_jsonnet, select
     from adventure_allennlp.experiments.tables import write_tables
 
-    spec = read_spec(args.spec)
-    runs = list_runs(spec)
+    spec = Spec.read(read_jsonnet(args.spec), args.spec)
+    runs = spec.runs(args.serialization_dir)
     chosen = select(runs, row=args.rows, size=args.sizes, seed=args.seeds)
-    write = partial(write_tables, args.spec, spec, runs, args.serialization_dir)
-    undone = []
-    if not args.tables_only:
-        undone = complete(chosen, args.serialization_dir, after_each=partial(write, plot=False))
+    write = partial(write_tables, args.spec, spec, runs)
+    undone = [] if args.tables_only else complete(chosen, after_each=partial(write, plot=False))
     print(write(), end="")
     if undone:
         raise InputError(

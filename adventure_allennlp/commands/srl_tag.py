@@ -35,13 +35,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="N",
         help="predicates in a batch (default: %(default)s)",
     )
-    parser.add_argument("--cuda-device", type=int, default=-1, metavar="N", help="a GPU to use")
+    parser.add_argument("--device", default="cpu", help="cpu (the default), cuda or cuda:N")
     add_reading_options(parser)
 
 
 def run(args: argparse.Namespace) -> None:
+    from adventure_allennlp.classifiers.devices import torch_device
     from adventure_allennlp.pairs import read_pairs
-    from adventure_allennlp.srl.tagging import fill_cache
+    from adventure_allennlp.srl.cache import TagCache
+    from adventure_allennlp.srl.tagger import Tagger
 
     sentences = (
         sentence
@@ -49,9 +51,10 @@ def run(args: argparse.Namespace) -> None:
         for pair in read_pairs(path, labelled=False, **reading_options(args))
         for sentence in (pair.premise, pair.hypothesis)
     )
-    tagged, present = fill_cache(
-        args.cache, sentences, args.tagger, batch_size=args.batch_size, cuda_device=args.cuda_device
-    )
+    device = torch_device(args.device)
+    number = (device.index or 0) if device.type == "cuda" else -1
+    tagger = Tagger(args.tagger, batch_size=args.batch_size, cuda_device=number)
+    tagged, present = TagCache(args.cache, tagger).fill(sentences)
     print(
         f"{args.cache}: of the distinct sentences, tagged {tagged:,}, "
         f"and found {present:,} in the cache.",

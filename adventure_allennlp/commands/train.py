@@ -10,14 +10,29 @@ from pathlib import Path
 
 from adventure_allennlp.commands import _allennlp
 from adventure_allennlp.errors import InputError
-from adventure_allennlp.files import full_disk
+from adventure_allennlp.files import full_disk, missing_file
 
-add_arguments = _allennlp.take_all_arguments
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """Leave every option, --help too, for `run`: only AllenNLP, slow to import, knows them."""
+    parser.prefix_chars = "\0"
+    parser.add_argument("arguments", nargs="*")
 
 
 def run(args: argparse.Namespace) -> None:
-    options = _allennlp.parse("train", args.arguments)
-    _allennlp.require_file(options.param_path)
+    from allennlp.commands import ArgumentParserWithDefaults, train
+    from allennlp.common.plugins import import_plugins
+
+    subparsers = ArgumentParserWithDefaults(prog="adventure").add_subparsers()
+    parser = train.Train().add_subparser(subparsers)
+    _allennlp.add_package_option(parser)
+    options = parser.parse_args(args.arguments)
+    # Spawned workers import only what this lists.
+    options.include_package.insert(0, "adventure_allennlp.plugin")
+    import_plugins()
+    _allennlp.include_packages(options.include_package)
+    if "://" not in options.param_path and not Path(options.param_path).expanduser().exists():
+        raise missing_file(options.param_path)
     folder = Path(options.serialization_dir)
     with _allennlp.mistakes_as_input_errors():
         if folder.is_dir() and any(folder.iterdir()):

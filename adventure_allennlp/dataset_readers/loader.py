@@ -5,7 +5,7 @@ import random
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain
+from itertools import chain, count
 
 import torch
 from allennlp.data import DataLoader, DatasetReader, Instance, TensorDict, Vocabulary
@@ -16,6 +16,7 @@ from adventure_allennlp.dataset_readers.batching import collate
 from adventure_allennlp.dataset_readers.nli import NliReader, PairInstance
 from adventure_allennlp.errors import InputError
 from adventure_allennlp.pairs import Label, Pair
+from adventure_allennlp.pairs.two_class import meanings
 
 _BATCHES_SORTED = 30
 
@@ -54,10 +55,9 @@ class AugmentingLoader(DataLoader):
         self._batch_size = batch_size
         self._pairs = reader.labelled_pairs(data_path)
         self._batches = math.ceil(len(self._pairs) / batch_size)
-        self._vocab: Vocabulary | None = None
         self._device = torch.device("cpu")
         self._schedule: Schedule | None = None
-        self._epoch = 0
+        self._epochs = count()
 
     def plan_training(self, workers: int) -> None:
         """From now on, the loader's length is that of a training epoch."""
@@ -77,56 +77,49 @@ class AugmentingLoader(DataLoader):
         self._schedule = schedule
         self.reader.is_training = True
         self._pairs = sample[schedule.worker :: schedule.workers]
-        self.__dict__.pop("_instances", None)
         self.reader.augmenter.prepare(self._pairs)
         return sample
 
     def labels_to_generate(self, pairs: list[Pair]) -> frozenset[Label]:
         """Takes what `start_training` returned."""
-        return frozenset(pair.label for pair in pairs if pair.label)
+        return frozenset(pair.label for pair in pairs) & frozenset(self._classes)
 
     def __len__(self) -> int:
         return self._batches
 
     def __iter__(self) -> Iterator[TensorDict]:
-        if self._schedule is None and self.reader.logic and self.reader.is_training:
-            yield from (move_to_device(batch, self._device) for batch in self._sorted_batches)
-        elif self._schedule is None:
-            for start in range(0, len(self._pairs), self._batch_size):
-                yield self._tensors(self._instances[start : start + self._batch_size])
-        else:
-            self._epoch += 1
-            yield from self._training_epoch(self._schedule, self._epoch - 1)
+        batches = self._clean_batches if self._schedule is None else self._epoch(self._schedule)
+        return (move_to_device(batch, self._device) for batch in batches)
 
     def iter_instances(self) -> Iterator[Instance]:
         return self.reader.vocabulary_instances(self._path, self._pairs)
 
     def index_with(self, vocab: Vocabulary) -> None:
-        known = vocab.get_token_to_index_vocabulary("labels")
+        self._vocab = vocab
+        names = vocab.get_index_to_token_vocabulary("labels")
+        self._classes = [Label(names[index]) for index in range(len(names))]
+        self._meanings = meanings(self._classes)
         for pair in self._pairs:
-            if pair.label and pair.label not in known:
+            if pair.label and not any(self._right(pair, pair.label)):
                 raise InputError(
                     f"{self._path}, line {pair.line}: the label is {pair.label}, but the model's "
-                    f"training pairs have only {' and '.join(sorted(known))}. Train on pairs of "
-                    "every label, or score across label sets with `adventure report`."
+                    f"training pairs have only {' and '.join(sorted(self._classes))}. Train on "
+                    "pairs of every label, or leave these pairs out."
                 )
-        self._vocab = vocab
 
     def set_target_device(self, device: torch.device) -> None:
         self._device = device
 
     @cached_property
     def _instances(self) -> list[PairInstance]:
-        if self._schedule is None:
-            return self.reader.to_instances(self._pairs)
         return self.reader.to_training_instances(self._pairs)
 
     @cached_property
-    def _sorted_batches(self) -> list[TensorDict]:
-        """For validation, which is done often, and wants only totals."""
+    def _clean_batches(self) -> list[TensorDict]:
         instances = self.reader.to_instances(self._pairs)
-        instances.sort(key=lambda each: (len(each["premise"]), len(each["hypothesis"])))
-        return [collate(batch, self._vocab) for batch in chunked(instances, self._batch_size)]
+        if self.reader.is_training:  # Validation wants only totals, so it can pad less.
+            instances.sort(key=lambda each: len(each.pair.premise))
+        return [self._tensors(batch) for batch in chunked(instances, self._batch_size)]
 
     def _order(self, schedule: Schedule, epoch: int) -> list[int]:
         order = list(range(len(self._pairs)))
@@ -144,7 +137,8 @@ class AugmentingLoader(DataLoader):
         rng.shuffle(batches)
         return [*chain.from_iterable(batches), *order[whole:]]
 
-    def _training_epoch(self, schedule: Schedule, epoch: int) -> Iterator[TensorDict]:
+    def _epoch(self, schedule: Schedule) -> Iterator[TensorDict]:
+        epoch = next(self._epochs)
         order = self._order(schedule, epoch)
         for number in range(self._batches):
             if (epoch, number) < schedule.resume_at:
@@ -160,4 +154,18 @@ class AugmentingLoader(DataLoader):
             yield self._tensors(originals + self.reader.to_training_instances(generated))
 
     def _tensors(self, instances: list[PairInstance]) -> TensorDict:
-        return move_to_device(collate(instances, self._vocab), self._device)
+        batch = collate(instances, self._vocab, without=["label"])
+        right = torch.tensor([self._right(each.pair, each["label"].label) for each in instances])
+        own = torch.tensor(
+            [[each["label"].label == c for c in self._classes] for each in instances]
+        )
+        batch["label"] = (right.byte() + own).argmax(1)
+        # The callback vouches for the model: only a `PairClassifier` takes this.
+        if self.reader.has_callback and right.sum(1).max() > 1:
+            batch["right"] = right
+        return batch
+
+    def _right(self, pair: Pair, label: str) -> list[bool]:
+        """Which of the model's classes are right."""
+        answers = pair.right_labels or {label}
+        return [meaning in answers for meaning in self._meanings]

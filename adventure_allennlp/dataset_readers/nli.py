@@ -3,7 +3,7 @@
 import json
 import logging
 import random
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import islice
@@ -16,7 +16,6 @@ from allennlp.data.fields import LabelField, TensorField, TextField
 from allennlp.data.token_indexers import SingleIdTokenIndexer
 from more_itertools import chunked
 
-from adventure_allennlp.classifiers.windows import may_exceed, split_into_windows, warn_of_cut
 from adventure_allennlp.dataset_readers.augmenters import RuleSource
 from adventure_allennlp.dataset_readers.logic_features.reading import FeatureReader
 from adventure_allennlp.dataset_readers.tokenizer import QuickSpacyTokenizer
@@ -24,7 +23,8 @@ from adventure_allennlp.dataset_readers.word_relations import relate_words
 from adventure_allennlp.errors import InputError
 from adventure_allennlp.files import StrPath
 from adventure_allennlp.generation.augmenter import Augmenter
-from adventure_allennlp.pairs import Pair, pair_from_record, read_pairs
+from adventure_allennlp.pairs import Label, Pair, pair_from_record, read_pairs
+from adventure_allennlp.pairs.two_class import settled
 
 logger = logging.getLogger(__name__)
 
@@ -99,12 +99,21 @@ class NliReader(DatasetReader):
             "label_names": label_names,
             "encoding": encoding,
         }
-        # A predictor sets this, to put the part of a long premise that decides in its place.
-        self.shorten: Callable[[Sequence[Pair]], Sequence[Pair]] | None = None
         # The training loader sets this, and a validation loader that shares the reader sees it.
         self.is_training = False
         self._run = run_config(self.serialization_dir)
-        self._require_callback()
+        callbacks = self._run.get("trainer", {}).get("callbacks") or []
+        kinds = [each if isinstance(each, str) else each.get("type") for each in callbacks]
+        self.has_callback = "adventure" in kinds
+        if (
+            "trainer" in self._run
+            and not self.has_callback
+            and (self._rule_sources or fraction < 1)
+        ):
+            raise InputError(
+                "The reader has `augmenters` or a `fraction`, which do nothing without their "
+                'callback. Add {"type": "adventure"} to `trainer.callbacks`.'
+            )
 
     @cached_property
     def augmenter(self) -> Augmenter:
@@ -114,7 +123,7 @@ class NliReader(DatasetReader):
     def labelled_pairs(self, path: StrPath) -> list[Pair]:
         pairs = islice(read_pairs(path, **self._reading), self.max_instances)
         # SNLI's other columns, with their parse trees, take several times the room of its pairs.
-        return [replace(pair, extras={}) if pair.extras else pair for pair in pairs]
+        return settled(replace(pair, extras={}) for pair in pairs)
 
     def training_sample(self, pairs: Sequence[Pair]) -> list[Pair]:
         """The seeded `fraction` of these pairs. A smaller one lies within a larger."""
@@ -127,7 +136,11 @@ class NliReader(DatasetReader):
         is_training_file = self._run.get("train_data_path", path) == path
         if is_training_file:
             pairs = self.training_sample(pairs)
-        yield from self.to_training_instances(pairs)
+        has_neutral = any(pair.label == Label.NEUTRAL for pair in pairs)
+        for instance in self.to_training_instances(pairs):
+            if has_neutral and instance.pair.label == Label.NOT_ENTAILMENT:
+                del instance.fields["label"]  # It is no class of its own: any negative is right.
+            yield instance
         if is_training_file and self._rule_sources:
             self.augmenter.prepare(pairs)
             words = self._tokenizer.tokenize(
@@ -135,8 +148,18 @@ class NliReader(DatasetReader):
             )
             yield Instance({"replacement_words": TextField(words, self._indexers)})
 
+    def fits(self, pair: Pair) -> bool:
+        """Whether a model reads all of both sentences."""
+        return all(self._start_of(text) == text for text in (pair.premise, pair.hypothesis))
+
     def to_instances(self, pairs: Sequence[Pair]) -> list[PairInstance]:
-        return self.to_cut_instances(self.shorten(pairs) if self.shorten else pairs)
+        """Each has the first `max_tokens` of its sentences, so ask first whether a pair `fits`."""
+        if self.logic:
+            return self._parsed_instances(self.logic, pairs, prove=True)
+        texts = list(dict.fromkeys(s for pair in pairs for s in (pair.premise, pair.hypothesis)))
+        tokens = (each[: self._max_tokens] for each in self._tokenizer.batch_tokenize(texts))
+        by_text = dict(zip(texts, tokens, strict=True))
+        return [self._instance(p, by_text[p.premise], by_text[p.hypothesis]) for p in pairs]
 
     def to_training_instances(self, pairs: Sequence[Pair]) -> list[PairInstance]:
         """Spares the logic's verdicts, which no model is given while it trains."""
@@ -144,33 +167,9 @@ class NliReader(DatasetReader):
             return self._parsed_instances(self.logic, pairs, prove=False)
         return self.to_instances(pairs)
 
-    def windows(self, premise: str) -> list[str]:
-        """The parts in which a model can read all of `premise`."""
-        if may_exceed(premise, self._max_tokens) and self._count([premise])[0] > self._max_tokens:
-            return split_into_windows(premise, self._max_tokens, self._count)
-        return [premise]
-
-    def to_cut_instances(self, pairs: Sequence[Pair]) -> list[PairInstance]:
-        """Instances with the first `max_tokens` of each sentence."""
-        if self.logic:
-            return self._parsed_instances(self.logic, pairs, prove=True)
-        sentences = list(
-            dict.fromkeys(s for pair in pairs for s in (pair.premise, pair.hypothesis))
-        )
-        tokens = dict(zip(sentences, self._tokenizer.batch_tokenize(sentences), strict=True))
-        return [
-            self._instance(pair, tokens[pair.premise], tokens[pair.hypothesis]) for pair in pairs
-        ]
-
     def text_to_instance(self, premise: str, hypothesis: str, label: str | None = None) -> Instance:
         record = {"premise": premise, "hypothesis": hypothesis, "label": label}
         return self.to_instances([pair_from_record(record)])[0]
-
-    def read_to_predict(self, path: StrPath) -> Iterator[Instance]:
-        """Like `read`, but a label that cannot be read is no fault, since none is needed."""
-        options = {"labelled": False, "strict_labels": False, **self._reading}
-        for pairs in chunked(islice(read_pairs(path, **options), self.max_instances), 1024):
-            yield from self.to_instances(pairs)
 
     def _read(self, file_path: StrPath) -> Iterable[Instance]:
         # A file with no labels at all can only be meant for prediction.
@@ -179,87 +178,46 @@ class NliReader(DatasetReader):
             yield from self.to_instances(pairs)
 
     def _instance(self, pair: Pair, premise: list[Token], hypothesis: list[Token]) -> PairInstance:
-        premise, hypothesis = (
-            self._cut(premise, pair, "premise"),
-            self._cut(hypothesis, pair, "hypothesis"),
-        )
-        fields: dict[str, Field]
+        mark = self._tokenizer.add_special_tokens
         if self._combine_input_fields:
-            tokens = self._tokenizer.add_special_tokens(premise, hypothesis)
-            fields = {"tokens": TextField(tokens, self._indexers)}
+            texts = {"tokens": mark(premise, hypothesis)}
         else:
-            fields = {
-                "premise": TextField(self._tokenizer.add_special_tokens(premise), self._indexers),
-                "hypothesis": TextField(
-                    self._tokenizer.add_special_tokens(hypothesis), self._indexers
-                ),
-            }
+            texts = {"premise": mark(premise), "hypothesis": mark(hypothesis)}
+        matrices = {}
         if self._word_relations:
             words = ([token.text.lower() for token in side] for side in (premise, hypothesis))
-            fields["relations"] = TensorField(relate_words(*words))
-        return _labelled(fields, pair)
+            matrices["relations"] = relate_words(*words)
+        return self._with_fields(pair, texts, matrices)
 
     def _parsed_instances(
         self, logic: FeatureReader, pairs: Sequence[Pair], *, prove: bool
     ) -> list[PairInstance]:
         cut = [
-            replace(
-                p, premise=self._cut_text(p, "premise"), hypothesis=self._cut_text(p, "hypothesis")
-            )
+            replace(p, premise=self._start_of(p.premise), hypothesis=self._start_of(p.hypothesis))
             for p in pairs
         ]
-        instances = []
-        for pair, found in zip(pairs, logic.read(cut, prove=prove), strict=True):
-            fields: dict[str, Field] = {
-                "premise": TextField(found.premise, self._indexers),
-                "hypothesis": TextField(found.hypothesis, self._indexers),
-                **{name: TensorField(matrix) for name, matrix in found.matrices.items()},
-            }
-            instances.append(_labelled(fields, pair))
-        return instances
+        return [
+            self._with_fields(pair, {"premise": premise, "hypothesis": hypothesis}, matrices)
+            for pair, (premise, hypothesis, matrices) in zip(
+                pairs, logic.read(cut, prove=prove), strict=True
+            )
+        ]
 
-    def _cut_text(self, pair: Pair, field: str) -> str:
-        """So that the parser never reads much more than the model will."""
-        text = getattr(pair, field)
-        if may_exceed(text, self._max_tokens):
+    def _with_fields(self, pair: Pair, texts: dict, matrices: dict) -> PairInstance:
+        fields = {name: TextField(tokens, self._indexers) for name, tokens in texts.items()}
+        fields |= {name: TensorField(matrix) for name, matrix in matrices.items()}
+        if pair.label is not None:
+            fields["label"] = LabelField(pair.label.value)
+        return PairInstance(fields, pair)
+
+    def _start_of(self, text: str) -> str:
+        """What a model reads. Attention grows with the square of a batch's longest sentence."""
+        # A token takes at least a byte, which spares most texts the count.
+        if len(text.encode(errors="replace")) + 2 > self._max_tokens:
             tokens = self._tokenizer.tokenize(text)
             if len(tokens) > self._max_tokens:
-                text = " ".join(token.text for token in self._cut(tokens, pair, field))
+                text = " ".join(token.text for token in tokens[: self._max_tokens])
         return text[:_LONGEST_PARSED]
-
-    def _count(self, texts: list[str]) -> list[int]:
-        return [len(tokens) for tokens in self._tokenizer.batch_tokenize(texts)]
-
-    def _cut(self, tokens: list[Token], pair: Pair, field: str) -> list[Token]:
-        """Attention grows with the square of the longest sentence, for the whole batch."""
-        if len(tokens) <= self._max_tokens:
-            return tokens
-        if pair.rule is None:
-            warn_of_cut(pair, field, len(tokens), self._max_tokens, "the reader's `max_tokens`")
-        return tokens[: self._max_tokens]
-
-    def _require_callback(self) -> None:
-        if "trainer" not in self._run or not (self._rule_sources or self._fraction < 1):
-            return
-        if not has_callback(self._run):
-            raise InputError(
-                "The reader has `augmenters` or a `fraction`, which do nothing without their "
-                'callback. Add {"type": "adventure"} to `trainer.callbacks`.'
-            )
-
-
-def _labelled(fields: dict[str, Field], pair: Pair) -> PairInstance:
-    if pair.label is not None:
-        fields["label"] = LabelField(pair.label.value)
-    return PairInstance(fields, pair)
-
-
-def has_callback(config: dict[str, Any]) -> bool:
-    """Whether a run's config has the `adventure` callback."""
-    callbacks = config.get("trainer", {}).get("callbacks") or []
-    return "adventure" in (
-        each if isinstance(each, str) else each.get("type") for each in callbacks
-    )
 
 
 def run_config(serialization_dir: StrPath | None) -> dict[str, Any]:

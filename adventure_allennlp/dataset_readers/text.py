@@ -47,7 +47,7 @@ class TextReader(NliReader):
     def vocabulary_instances(self, path: StrPath, pairs: Sequence[Pair]) -> Iterator[Instance]:
         return iter(())  # The model names the labels.
 
-    def to_cut_instances(self, pairs: Sequence[Pair]) -> list[PairInstance]:
+    def to_instances(self, pairs: Sequence[Pair]) -> list[PairInstance]:
         instances = []
         for pair in pairs:
             targets = self._targets.get(pair, {})

@@ -1,130 +1,138 @@
 """Doing the runs that are not yet done, each in a process of its own."""
 
-import glob
 import json
-import subprocess
+import logging
+import multiprocessing
+import os
+import shutil
 import sys
+import time
 from collections.abc import Callable, Sequence
-from dataclasses import asdict, dataclass
-from enum import StrEnum
-from pathlib import Path
+from contextlib import redirect_stderr, redirect_stdout
+from functools import partial
 from typing import Any
 
+import torch
+from allennlp.commands import train
+from allennlp.common import Params
+from allennlp.common.util import peak_cpu_memory
+from filelock import FileLock, Timeout
+
+from adventure_allennlp import plugin
 from adventure_allennlp.display import progress_bar
-from adventure_allennlp.experiments import worker
-from adventure_allennlp.experiments.folder import RunFolder
-from adventure_allennlp.experiments.spec import Run, set_key
+from adventure_allennlp.experiments.run import DONE, NO_DATA, Run, set_key
 from adventure_allennlp.files import missing_file
+from adventure_allennlp.predictors.nli import load_predictor
+from adventure_allennlp.report.answers import answer
+
+# A worker's exit status when another process has the run.
+_BUSY = 75
+
+logger = logging.getLogger(__name__)
+_say = partial(print, flush=True)
 
 
-class Status(StrEnum):
-    DONE = "done"
-    FAILED = "failed"
-    NOT_SCORED = "not scored"
-    UNFINISHED = "unfinished"
-    NOT_RUN = "not run"
-    NO_DATA = "not run (no data)"
-
-
-@dataclass(frozen=True)
-class Outcome:
-    """How far a run has come. `scores` is keyed by set name."""
-
-    run: Run
-    folder: RunFolder
-    status: Status
-    training: dict[str, Any] | None
-    scores: dict[str, dict[str, Any]]
-    error: str | None
-
-
-def read_outcome(run: Run, directory: Path) -> Outcome:
-    folder = RunFolder.within(directory, run.key)
-    result = folder.result()
-    keys = {each.name: set_key(each) for each in run.sets}
-    scores = {name: result["scores"][key] for name, key in keys.items() if key in result["scores"]}
-    if len(scores) == len(keys):
-        status = Status.DONE
-    elif "error" in result:
-        status = Status.FAILED
-    elif "training" in result:
-        status = Status.NOT_SCORED
-    elif folder.path.exists():
-        status = Status.UNFINISHED
-    else:
-        status = Status.NOT_RUN if _has_data(run) else Status.NO_DATA
-    return Outcome(run, folder, status, result.get("training"), scores, result.get("error"))
-
-
-def complete(runs: Sequence[Run], directory: Path, after_each: Callable[[], object]) -> list[Run]:
+def complete(runs: Sequence[Run], after_each: Callable[[], object]) -> list[Run]:
     """Do what is left of `runs`, and return those that failed or have no data."""
-    todo = [run for run in runs if read_outcome(run, directory).status != Status.DONE]
-    _say(f"{len(runs) - len(todo)} of {len(runs)} runs are done already.")
+    todo = [run for run in runs if run.record()["status"] != DONE]
     # A bad set should stop us now, and not after the first training.
     for set_file in {set_key(each): each for run in todo for each in run.sets}.values():
         set_file.read()
-
-    failed, elsewhere = [], []
-    for number, run in enumerate(todo, 1):
-        _say(f"[{number}/{len(todo)}] {run}")
-        if not _attempt(run, directory):
-            elsewhere.append(run)
-        elif read_outcome(run, directory).status != Status.DONE:
-            failed.append(run)
-        after_each()
-    # The other process may have stopped by now, or have scored other sets than ours.
-    for run in elsewhere:
-        _say(f"[again] {run}")
-        if _attempt(run, directory) and read_outcome(run, directory).status != Status.DONE:
-            failed.append(run)
-    return failed
+    elsewhere = []
+    with redirect_stdout(sys.stderr):
+        _say(f"{len(runs) - len(todo)} of {len(runs)} runs are done already.")
+        for number, run in enumerate(todo, 1):
+            _say(f"[{number}/{len(todo)}] {run}")
+            elsewhere += [] if _attempt(run) else [run]
+            after_each()
+        # The other process may have stopped by now, or have scored other sets than ours.
+        for run in list(elsewhere):
+            _say(f"[again] {run}")
+            if _attempt(run):
+                elsewhere.remove(run)
+    return [run for run in todo if run not in elsewhere and run.record()["status"] != DONE]
 
 
-def _attempt(run: Run, directory: Path) -> bool:
+def _attempt(run: Run) -> bool:
     """Work on the run and say how it went. False if another process has it."""
-    before = read_outcome(run, directory)
-    if before.status == Status.NO_DATA:
-        _say(f"  Not run. {missing_file(run.config['train_data_path'])}")
-        return True
-    exit_status = 0 if before.status == Status.DONE else _work(run, before.folder)
-    if exit_status == worker.BUSY:
+    exit_status = 0 if run.record()["status"] in (DONE, NO_DATA) else _in_a_process(run)
+    record = run.record()
+    if exit_status == _BUSY:
         _say("  Left to another process, which is working on it.")
-        return False
-    after = read_outcome(run, directory)
-    if after.status == Status.DONE and after.training:
-        figures = ", ".join(f"{name} {each['accuracy']:.2%}" for name, each in after.scores.items())
-        _say(f"  {figures}; trained in {after.training['cpu_seconds']:,.0f} CPU-seconds.")
+    elif record["status"] == NO_DATA:
+        _say(f"  Not run. {missing_file(str(run.config.get('train_data_path')))}")
+    elif record["status"] == DONE:
+        figures = ", ".join(f"{name} {s['accuracy']:.2%}" for name, s in record["scores"].items())
+        _say(f"  {figures}; trained in {record['training']['cpu_seconds']:,.0f} CPU-seconds.")
     else:
-        reason = after.error or f"its process ended with status {exit_status}."
-        _say(f"  Failed: {reason}\n  The log is {after.folder.log}")
-    return True
+        reason = record["error"] or f"its process ended with status {exit_status}."
+        _say(f"  Failed: {reason}\n  The log is {run.folder / 'log.txt'}")
+    return exit_status != _BUSY
 
 
-def _work(run: Run, folder: RunFolder) -> int:
-    sets = {set_key(each): asdict(each) for each in run.sets}
-    job = {"folder": str(folder.path), "config": run.config, "sets": sets}
-    epochs = run.config.get("trainer", {}).get("num_epochs")
-    with (
-        subprocess.Popen([sys.executable, "-m", worker.__name__], stdin=subprocess.PIPE) as process,
-        progress_bar(total=epochs, unit="epochs") as bar,
-    ):
-        message: bytes | None = json.dumps(job).encode()
+def _in_a_process(run: Run) -> int | None:
+    process = multiprocessing.get_context("spawn").Process(target=work, args=[run])
+    process.start()
+    with progress_bar(total=run.config.get("trainer", {}).get("num_epochs"), unit="epochs") as bar:
         try:
-            while process.returncode is None:
-                try:
-                    process.communicate(message, timeout=2)
-                except subprocess.TimeoutExpired:
-                    message = None
-                    bar.update(len(list(folder.model.glob("metrics_epoch_*.json"))) - bar.n)
+            while process.is_alive():
+                process.join(2)
+                bar.update(len(list(run.folder.glob("model/metrics_epoch_*.json"))) - bar.n)
         finally:
             process.kill()
-    return process.returncode
+    return process.exitcode
 
 
-def _has_data(run: Run) -> bool:
-    path = run.config.get("train_data_path")
-    return not isinstance(path, str) or "://" in path or Path(path).exists() or any(glob.glob(path))
+def work(run: Run) -> None:
+    """The lock is held here, and not by the parent, so that it lasts as long as the work does."""
+    try:
+        lock = FileLock(run.folder / "lock").acquire(blocking=False)
+    except Timeout:
+        sys.exit(_BUSY)
+    with lock, open(run.folder / "log.txt", "a", buffering=1, encoding="utf-8") as log:
+        logging.basicConfig(stream=log, level="INFO", format="%(asctime)s %(name)s: %(message)s")
+        try:
+            with redirect_stdout(log), redirect_stderr(log):
+                _train_and_score(run)
+        except Exception as error:
+            logger.exception("The run failed.")
+            run.save(run.result() | {"error": f"{type(error).__name__}: {error}"})
 
 
-def _say(message: str) -> None:
-    print(message, file=sys.stderr, flush=True)
+def _train_and_score(run: Run) -> None:
+    result = run.result()
+    result.pop("error", None)
+    run.save(result)
+    if "training" not in result or not run.archive.exists():
+        run.save(result := {"training": _train(run), "scores": {}})
+    for checkpoint in run.folder.glob("model/*.th"):
+        checkpoint.unlink()
+    device = run.config["trainer"].get("cuda_device")
+    predictor = load_predictor(run.archive, cuda_device=-1 if device is None else device)
+    for each in run.sets:
+        if (key := set_key(each)) not in result["scores"]:
+            scores = answer(predictor, each.read().pairs, each.name).scores()
+            result["scores"][key] = {"set": each.name, "path": each.path, **scores}
+    run.save(result)
+
+
+def _train(run: Run) -> dict[str, Any]:
+    """Train, from a checkpoint if there is one, and say what it cost."""
+    started, folder = time.monotonic(), run.archive.parent
+    if not (resumed := any(folder.glob("model_state_*.th"))):
+        shutil.rmtree(folder, ignore_errors=True)
+    options = {"include_package": [plugin.__name__], "file_friendly_logging": True}
+    train.train_model(Params(run.config).duplicate(), folder, recover=resumed, **options)
+    metrics = json.loads((folder / "metrics.json").read_bytes())
+    # AllenNLP's figure for each worker is in MiB, and 0 on Windows.
+    peaks = [mib * 2**20 for key, mib in metrics.items() if key.startswith("peak_worker")]
+    return {
+        "cpu_seconds": round(sum(os.times()[:4]), 1),
+        "wall_seconds": round(time.monotonic() - started, 1),
+        "peak_memory_mb": round(max(*peaks, *peak_cpu_memory().values(), 0) / 1e6) or None,
+        "threads": torch.get_num_threads(),
+        # If so, the costs leave out the work done before the interruption.
+        "resumed": resumed,
+        "best_epoch": metrics.get("best_epoch"),
+        "best_validation_accuracy": metrics.get("best_validation_accuracy"),
+    }

@@ -7,7 +7,6 @@ import subprocess
 import sys
 import sysconfig
 from importlib import metadata
-from importlib.resources import files
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -15,7 +14,6 @@ from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
 from adventure_allennlp.errors import InputError
-from adventure_allennlp.files import safe_output
 
 DISTRIBUTION = "adventure-allennlp"
 # The modules that our code imports from each of setup.cfg's extras.
@@ -37,7 +35,7 @@ def what_to_install(module: str | None) -> str | None:
 
 
 def install_allennlp() -> None:
-    """The `full` extra, then AllenNLP without its caps, then the hook that lets it be imported."""
+    """The `full` extra, and then AllenNLP without its caps."""
     needs = _requirements(DISTRIBUTION, "full")
     if is_installed("onnxruntime"):  # It may be onnxruntime-gpu, whose files would be overwritten.
         needs = [each for each in needs if each.name != "onnxruntime"]
@@ -47,7 +45,6 @@ def install_allennlp() -> None:
             install(*(f"{each.name}{each.specifier}" for each in needs), "-c", str(bounds))
     if absent := [package for module, package in _ALLENNLP.items() if not is_installed(module)]:
         install("--no-deps", *absent)
-    _install_import_hook()
 
 
 def install(*arguments: str) -> None:
@@ -133,16 +130,3 @@ def _version(name: str) -> str | None:
         return metadata.version(name)
     except metadata.PackageNotFoundError:
         return None
-
-
-def _install_import_hook() -> None:
-    """See `_import_hook.py`. A copy keeps Python starting if this package is removed."""
-    name = "_allennlp_import_hook"
-    source = files("adventure_allennlp").joinpath("_import_hook.py").read_text(encoding="utf-8")
-    for path, text in {
-        site_packages() / f"{name}.py": source,
-        site_packages() / f"{name}.pth": f"import {name}\n",
-    }.items():
-        if not path.exists() or path.read_text(encoding="utf-8") != text:
-            with safe_output(path) as file:
-                file.write(text)

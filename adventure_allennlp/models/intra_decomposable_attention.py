@@ -8,8 +8,7 @@ from allennlp.models import Model
 from allennlp.modules import TextFieldEmbedder
 
 from adventure_allennlp.models.modules.layers import feed_forward
-from adventure_allennlp.models.modules.packing import embed_distinct, with_first_token
-from adventure_allennlp.models.modules.sparse_attention import Links
+from adventure_allennlp.models.modules.packing import Packing, embed_distinct
 from adventure_allennlp.models.pair_classifier import PairClassifier
 
 _FARTHEST = 10  # All greater distances share one bias.
@@ -51,30 +50,35 @@ class IntraDecomposableAttention(PairClassifier):
 
     def logits(self, premise: TextFieldTensors, hypothesis: TextFieldTensors) -> torch.Tensor:
         vectors, rows, left, right = embed_distinct(self.embedder, premise, hypothesis)
-        left_rows, right_rows = rows.split([len(left), len(right)])
-        left, left_rows = with_first_token(left, left_rows, len(vectors))
-        right, right_rows = with_first_token(right, right_rows, len(vectors))
+        # The premises and then the hypotheses, each after the null token.
+        lengths = torch.cat([left.lengths, right.lengths]) + 1
+        steps = torch.arange(int(lengths.max()), device=lengths.device)
+        both = Packing(steps < lengths.unsqueeze(1))
+        # Shape of each: (tokens,)
+        places = both.pack(steps.expand_as(both.mask))
+        rows = torch.full_like(places, len(vectors)).masked_scatter_(places > 0, rows)
+        distinct = torch.cat([self.project(vectors), self.null])
         # Shape: (tokens, hidden)
-        words = torch.cat([self.project(vectors), self.null])
-        words = words.index_select(0, torch.cat([left_rows, right_rows]))
-        # The premises, and then the hypotheses.
-        lengths = torch.cat([left.lengths, right.lengths])
-        sentences = torch.arange(len(lengths), device=lengths.device)
+        words = distinct.index_select(0, rows)
 
         if self.intra is not None:
-            within = Links(lengths, sentences)
-            contexts = within.attend(self.intra(words), words, self._bias(within))
+            # These scores depend on the two words alone, so each distinct word is read once.
+            keys = self.intra(distinct)
+            cells = rows.unsqueeze(1) * len(keys) + both.pad(rows)[both.sentences]
+            offsets = places.unsqueeze(1) - steps
+            buckets = torch.where(offsets.abs() > _FARTHEST, 2 * _FARTHEST + 1, offsets + _FARTHEST)
+            scores = _take(keys @ keys.T, cells) + _take(self.distance_bias, buckets)
             # Shape: (tokens, 2 * hidden)
-            words = torch.cat([words, contexts], 1)
+            words = torch.cat([words, both.attend(scores, both.sentences, words)], 1)
 
-        across = Links(lengths, sentences.roll(len(left.lengths)))
-        aligned = across.attend(self.attend(words), words)
-        compared = self.compare(torch.cat([words, aligned], 1))
-        totals = compared.new_zeros(len(lengths), compared.size(1))
-        totals.index_add_(0, torch.repeat_interleave(lengths), compared)
+        premises, hypotheses = both.pad(self.attend(words)).chunk(2)
+        scores = premises @ hypotheses.mT
+        others = (both.sentences + len(premises)) % len(lengths)
+        aligned = both.attend(both.pack(torch.cat([scores, scores.mT])), others, words)
+        totals = both.sum(self.compare(torch.cat([words, aligned], 1)))
         return self.classify(self.aggregate(torch.cat(totals.chunk(2), 1)))
 
-    def _bias(self, links: Links) -> torch.Tensor:
-        offsets = links.rows - links.columns
-        buckets = torch.where(offsets.abs() > _FARTHEST, 2 * _FARTHEST + 1, offsets + _FARTHEST)
-        return self.distance_bias.index_select(0, buckets)
+
+def _take(values: torch.Tensor, cells: torch.Tensor) -> torch.Tensor:
+    """`torch.take`, whose own gradient does not add up in a fixed order."""
+    return values.flatten().index_select(0, cells.flatten()).view(cells.shape)

@@ -6,7 +6,6 @@ import torch
 from allennlp.data import TextFieldTensors, Vocabulary
 from allennlp.models import Model
 from allennlp.modules import TextFieldEmbedder
-from torch.nn import functional
 
 from adventure_allennlp.dataset_readers.logic_features.links import LogicLink
 from adventure_allennlp.dataset_readers.logic_features.verdicts import Verdict, support
@@ -15,7 +14,7 @@ from adventure_allennlp.models.modules.aligners import Aligners
 from adventure_allennlp.models.modules.evidence import Evidence
 from adventure_allennlp.models.modules.packing import embed_distinct
 from adventure_allennlp.models.modules.tally import Tally
-from adventure_allennlp.models.pair_classifier import PairClassifier
+from adventure_allennlp.models.pair_classifier import PairClassifier, pair_losses
 from adventure_allennlp.pairs import Label
 
 # In the loss, where an original pair weighs 1. A second-order pair mostly repeats its original,
@@ -40,8 +39,6 @@ class LogicAttention(PairClassifier):
 
     Registered as `logic_attention`. The reader needs `word_relations` and `logic_features`.
     """
-
-    reads_logic = True
 
     def __init__(
         self,
@@ -68,17 +65,15 @@ class LogicAttention(PairClassifier):
         return self._votes(**fields)[0]
 
     def forward(
-        self, label: Optional[torch.Tensor] = None, **fields: Any
+        self,
+        label: Optional[torch.Tensor] = None,
+        right: Optional[torch.Tensor] = None,
+        **fields: Any,
     ) -> Dict[str, torch.Tensor]:
         logits, votes, weights = self._votes(**fields)
-        output = self.output(logits, label)
+        output = self.output(logits, label, right)
         if self.training and label is not None:
-            losses = functional.cross_entropy(
-                votes.mT,
-                label.unsqueeze(1).expand_as(weights),
-                reduction="none",
-                label_smoothing=self._label_smoothing,
-            )
+            losses = pair_losses(votes.transpose(0, 1), label, right, self._label_smoothing).T
             output["loss"] = (losses * weights).sum() / weights.sum()
         return output
 

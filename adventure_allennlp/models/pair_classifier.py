@@ -16,12 +16,11 @@ class PairClassifier(Model):
     """A subclass writes `logits`, and gets the loss, accuracy and the `nli` predictor.
 
     The output has `probs`, in the vocabulary's label order. With labels it also has `loss`, and
-    `losses`, one for each pair, which reward the generators.
+    `losses`, one for each pair, which reward the generators. The loader adds `right`, a mask of
+    shape (batch, labels), if a pair has several right answers.
     """
 
     default_predictor = "nli"
-    # Other models are spared the reader's `logic_features`, so a config can swap one in.
-    reads_logic = False
 
     def __init__(self, vocab: Vocabulary, label_smoothing: float = 0.0, **kwargs: Any) -> None:
         super().__init__(vocab, **kwargs)
@@ -39,19 +38,25 @@ class PairClassifier(Model):
         raise NotImplementedError
 
     def forward(
-        self, label: Optional[torch.Tensor] = None, **fields: Any
+        self,
+        label: Optional[torch.Tensor] = None,
+        right: Optional[torch.Tensor] = None,
+        **fields: Any,
     ) -> Dict[str, torch.Tensor]:
-        if not self.reads_logic:
-            fields = {name: field for name, field in fields.items() if name not in LOGIC_FIELDS}
-        return self.output(self.logits(**fields), label)
+        # A model is spared the reader's `logic_features`, so that a config can swap it in.
+        fields = {name: field for name, field in fields.items() if name not in LOGIC_FIELDS}
+        return self.output(self.logits(**fields), label, right)
 
-    def output(self, logits: torch.Tensor, label: torch.Tensor | None) -> dict[str, torch.Tensor]:
+    def output(
+        self, logits: torch.Tensor, label: torch.Tensor | None, right: torch.Tensor | None = None
+    ) -> dict[str, torch.Tensor]:
         output = {"probs": logits.detach().softmax(-1)}
         if label is not None:
+            right = functional.one_hot(label, self.num_labels).bool() if right is None else right
             smoothing = self._label_smoothing if self.training else 0.0
-            output["loss"] = functional.cross_entropy(logits, label, label_smoothing=smoothing)
-            output["losses"] = functional.cross_entropy(logits.detach(), label, reduction="none")
-            self._correct += int((logits.argmax(-1) == label).sum())
+            output["loss"] = pair_losses(logits, label, right, smoothing).mean()
+            output["losses"] = pair_losses(logits.detach(), label, right)
+            self._correct += int(right.gather(1, logits.argmax(1, keepdim=True)).sum())
             self._seen += len(label)
         return output
 
@@ -63,3 +68,12 @@ class PairClassifier(Model):
             if self.training:
                 correct, seen = dist_reduce_sum(correct), dist_reduce_sum(seen)
         return {"accuracy": correct / max(seen, 1)}
+
+
+def pair_losses(
+    logits: torch.Tensor, label: torch.Tensor, right: torch.Tensor | None, smoothing: float = 0.0
+) -> torch.Tensor:
+    """The cross-entropy of all that is right for each pair. `logits`: (..., batch, labels)."""
+    right = functional.one_hot(label, logits.size(-1)).bool() if right is None else right
+    logs = logits.float().log_softmax(-1)
+    return -logs.masked_fill(~right, -torch.inf).logsumexp(-1).lerp(logs.mean(-1), smoothing)

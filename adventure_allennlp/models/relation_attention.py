@@ -10,6 +10,7 @@ from torch.nn import functional
 
 from adventure_allennlp.dataset_readers.word_relations import WordLink
 from adventure_allennlp.errors import InputError
+from adventure_allennlp.models.modules.evidence import bits
 from adventure_allennlp.models.modules.layers import ByteDropout, feed_forward
 from adventure_allennlp.models.modules.packing import Packing, embed_distinct
 from adventure_allennlp.models.modules.word_order import crossings, windows
@@ -62,9 +63,8 @@ class RelationAttention(PairClassifier):
         if relations is None:
             raise InputError("`relation_attention` needs `word_relations: true` in the reader.")
         vectors, rows, left, right = embed_distinct(self.embedder, premise, hypothesis)
-        sizes = [len(left), len(right)]
         # Shape: (batch, premise length, hypothesis length, links)
-        links = _links(relations, vectors.detach(), rows.split(sizes), left, right)
+        links = _links(relations, vectors.detach(), rows, left, right)
         # Each word's strongest links to the other sentence. Shape: (tokens, links)
         strongest = torch.cat([left.pack(links.amax(2)), right.pack(links.amax(1))])
 
@@ -73,8 +73,7 @@ class RelationAttention(PairClassifier):
         words = self.dropout(words) + self.read_links(strongest)
         words = words + self.convolve(windows(words, left, right)).relu()
 
-        left_words, right_words = words.split(sizes)
-        left_words, right_words = left.pad(left_words), right.pad(right_words)
+        left_words, right_words = left.pad(words[: len(left)]), right.pad(words[len(left) :])
         # Shape: (batch, premise length, hypothesis length)
         scores = left_words @ right_words.mT / words.size(1) ** 0.5
         scores = scores + links @ (_LINK_GAIN * self.link_scores)
@@ -95,25 +94,20 @@ class RelationAttention(PairClassifier):
         )
         compared = self.refine(self.dropout(compared.relu())).relu()
 
-        pooled = []
-        for side, states in zip((left, right), compared.split(sizes), strict=True):
-            # States are never negative, so padding with zeros leaves the maximum alone.
-            pooled += [side.sum(states) / side.lengths.unsqueeze(1), side.pad(states).max(1).values]
+        pooled = [*left.pool(compared[: len(left)]), *right.pool(compared[len(left) :])]
         return self.classify(self.dropout(self.aggregate(torch.cat(pooled, 1))))
 
 
 def _links(
     relations: torch.Tensor,
     vectors: torch.Tensor,
-    rows: tuple[torch.Tensor, ...],
+    rows: torch.Tensor,
     left: Packing,
     right: Packing,
 ) -> torch.Tensor:
     """Each word pair's links, from 0 to 1, and 0 on padding."""
-    links = vectors.new_empty(*relations.shape, _LINKS)
-    shifts = torch.arange(len(WordLink), device=relations.device, dtype=relations.dtype)
-    links[..., :-2] = (relations.unsqueeze(-1) >> shifts) & 1
-    directions = functional.normalize(vectors, dim=1)
-    links[..., -2] = (left.pad(directions[rows[0]]) @ right.pad(directions[rows[1]]).mT).relu()
-    links[..., -1] = crossings(links[..., WordLink.SAME_LEMMA])
-    return links
+    premises, hypotheses = functional.normalize(vectors, dim=1)[rows].split([len(left), len(right)])
+    cosines = (left.pad(premises) @ right.pad(hypotheses).mT).relu()
+    links = bits(relations, len(WordLink))
+    crossed = crossings(links[..., WordLink.SAME_LEMMA])
+    return torch.cat([links, torch.stack([cosines, crossed], 3)], 3)

@@ -54,7 +54,7 @@ class NliPredictor(Predictor, Classifier):
         self.labels = [Label(names[index]) for index in range(len(names))]
 
     def fits(self, pair: Pair) -> bool:
-        return all(self._dataset_reader.windows(s) == [s] for s in (pair.premise, pair.hypothesis))
+        return self._dataset_reader.fits(pair)
 
     def predict(self, premise: str, hypothesis: str) -> JsonDict:
         return self.predict_json({"premise": premise, "hypothesis": hypothesis})

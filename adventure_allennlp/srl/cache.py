@@ -6,102 +6,91 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager
 from pathlib import Path
 
+from more_itertools import chunked
+
+from adventure_allennlp.display import progress_bar
 from adventure_allennlp.errors import InputError
 from adventure_allennlp.files import StrPath
 from adventure_allennlp.srl.frames import TaggedSentence
-from adventure_allennlp.srl.identity import TaggerId
+from adventure_allennlp.srl.tagger import Tagger
 
 # Raise it when the tables change, and when the same tagger would give other words or frames.
 FORMAT_VERSION = 1
+# The most that an interruption can lose.
+SENTENCES_PER_COMMIT = 2000
 _APPLICATION_ID = int.from_bytes(b"SRLc")
+_SCHEMA = f"""
+    BEGIN IMMEDIATE;
+    PRAGMA application_id = {_APPLICATION_ID};
+    PRAGMA user_version = {FORMAT_VERSION};
+    CREATE TABLE IF NOT EXISTS tagger (path TEXT, sha256 TEXT);
+    CREATE TABLE IF NOT EXISTS sentences (sentence TEXT PRIMARY KEY, words TEXT, frames TEXT);
+"""
 
 
 class TagCache:
     """One tagger's output. It holds no open file between calls, so workers can share it."""
 
-    def __init__(self, path: StrPath, tagger: TaggerId | None = None) -> None:
-        """Open an existing cache. If `tagger` is given, the cache must be that tagger's."""
-        self.path = Path(path)
-        with _transaction(self.path) as database:
-            if _pragma(database, "application_id") != _APPLICATION_ID:
-                raise _not_a_cache(self.path)
-            if (version := _pragma(database, "user_version")) != FORMAT_VERSION:
-                raise InputError(
-                    f"{path} is a tag cache of format {version}, and this release reads format "
-                    f"{FORMAT_VERSION}. Make a new one with `adventure srl-tag`."
-                )
-            self.tagger = TaggerId(*database.execute("SELECT path, sha256 FROM tagger").fetchone())
-        if tagger is not None and tagger != self.tagger:
+    def __init__(self, path: StrPath, tagger: Tagger) -> None:
+        """The file need not exist. If it does, it must be this tagger's, unless that is missing."""
+        self._path, self._tagger, self.sha256 = Path(path), tagger, tagger.sha256
+        if self._is_new():
+            return
+        with self._transaction() as database:
+            query = "SELECT * FROM pragma_application_id, pragma_user_version"
+            application, version = database.execute(query).fetchone()
+            if application != _APPLICATION_ID:
+                raise sqlite3.DatabaseError("another kind of file")
+            if version != FORMAT_VERSION:
+                raise sqlite3.DatabaseError(f"it is of format {version}, not {FORMAT_VERSION}")
+            maker, self.sha256 = database.execute("SELECT path, sha256 FROM tagger").fetchone()
+        if tagger.sha256 not in (None, self.sha256):
             raise InputError(
-                f"{path} holds the tags of another tagger: it was made by {self.tagger}, "
-                f"not {tagger}. Use that tagger, or name another file as the cache."
+                f"{path} holds the tags of another tagger: it was made by {maker} (SHA-256 "
+                f"{self.sha256!s:.12}), not {tagger}. Use that tagger, or another cache."
             )
 
-    @classmethod
-    def open_or_create(cls, path: StrPath, tagger: TaggerId) -> "TagCache":
-        path = Path(path)
-        if path.is_file() and path.stat().st_size == 1:  # SQLite would take it for an empty file.
-            raise _not_a_cache(path)
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with _transaction(path, create=True) as database:
-            database.execute("BEGIN IMMEDIATE")
-            if path.stat().st_size == 0:
-                database.execute(f"PRAGMA application_id = {_APPLICATION_ID}")
-                database.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
-                database.execute("CREATE TABLE tagger (path TEXT, sha256 TEXT)")
-                database.execute("INSERT INTO tagger VALUES (?, ?)", (tagger.path, tagger.sha256))
-                database.execute(
-                    "CREATE TABLE sentences (sentence TEXT PRIMARY KEY, words TEXT, frames TEXT)"
-                )
-        return cls(path, tagger)
-
-    def get(self, sentences: Iterable[str]) -> dict[str, TaggedSentence]:
+    def get(self, sentences: Iterable[str]) -> Iterator[tuple[str, TaggedSentence]]:
         """Those of `sentences` that are in the cache."""
+        if self._is_new():
+            return
         query = "SELECT words, frames FROM sentences WHERE sentence = ?"
-        with _transaction(self.path) as database:
+        with self._transaction() as database:
             database.execute("BEGIN")  # One lock for all the look-ups.
-            return {
-                sentence: TaggedSentence(json.loads(words), json.loads(frames))
-                for sentence in sentences
-                for words, frames in database.execute(query, (sentence,))
-            }
-
-    def missing(self, sentences: Iterable[str]) -> list[str]:
-        """Those of `sentences` that are not."""
-        with _transaction(self.path) as database:
-            present = {
-                sentence for (sentence,) in database.execute("SELECT sentence FROM sentences")
-            }
-        return [sentence for sentence in sentences if sentence not in present]
+            for sentence in sentences:
+                for columns in database.execute(query, [sentence]):
+                    yield sentence, TaggedSentence(*map(json.loads, columns))
 
     def add(self, tagged: Mapping[str, TaggedSentence]) -> None:
         """Store all of `tagged`, or none of it."""
-        rows = ((text, json.dumps(t.words), json.dumps(t.frames)) for text, t in tagged.items())
-        with _transaction(self.path) as database:
+        self._path.parent.mkdir(parents=True, exist_ok=True)
+        rows = ((text, *map(json.dumps, each)) for text, each in tagged.items())
+        with self._transaction() as database:
+            database.executescript(_SCHEMA)
+            if not database.execute("SELECT * FROM tagger").fetchone():
+                maker = self._tagger.archive.name, self.sha256
+                database.execute("INSERT INTO tagger VALUES (?, ?)", maker)
             database.executemany("INSERT OR IGNORE INTO sentences VALUES (?, ?, ?)", rows)
 
+    def fill(self, sentences: Iterable[str]) -> tuple[int, int]:
+        """Tag the distinct sentences that the cache lacks. Return how many it lacked and had."""
+        distinct = dict.fromkeys(sentences)
+        present = {sentence for sentence, _ in self.get(distinct)}
+        missing = [sentence for sentence in distinct if sentence not in present]
+        for chunk in chunked(progress_bar(missing, unit="sentences"), SENTENCES_PER_COMMIT):
+            self.add(self._tagger.tag(chunk))
+        return len(missing), len(present)
 
-@contextmanager
-def _transaction(path: Path, create: bool = False) -> Iterator[sqlite3.Connection]:
-    # Readers open for writing too, where they may, to roll back after a killed writer.
-    address = f"{path.absolute().as_uri()}?mode={'rwc' if create else 'rw'}"
-    try:
-        with closing(sqlite3.connect(address, uri=True, timeout=60)) as database, database:
-            yield database
-    except sqlite3.DatabaseError as error:
-        if error.sqlite_errorcode == sqlite3.SQLITE_NOTADB:
-            raise _not_a_cache(path) from None
-        raise InputError(
-            f"{path}: the tag cache cannot be used: {error}. "
-            "Check the path, or make a new one with `adventure srl-tag`."
-        ) from None
+    def _is_new(self) -> bool:
+        return not self._path.exists() or not self._path.stat().st_size
 
-
-def _pragma(database: sqlite3.Connection, name: str) -> int:
-    return database.execute(f"PRAGMA {name}").fetchone()[0]
-
-
-def _not_a_cache(path: Path) -> InputError:
-    return InputError(
-        f"{path} is not a tag cache. Name one that `adventure srl-tag` wrote, or a new file."
-    )
+    @contextmanager
+    def _transaction(self) -> Iterator[sqlite3.Connection]:
+        try:
+            with closing(sqlite3.connect(self._path, timeout=60)) as database, database:
+                yield database
+        except sqlite3.DatabaseError as error:
+            raise InputError(
+                f"{self._path} is not a tag cache that can be used ({error}). Name one that "
+                "`adventure srl-tag` wrote, or a new file."
+            ) from None

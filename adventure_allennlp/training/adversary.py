@@ -12,7 +12,7 @@ from adventure_allennlp.pairs import Label, Pair
 from adventure_allennlp.training.contextual_policy import Choice, ContextualPolicy
 from adventure_allennlp.training.generator import Generator, Writing
 from adventure_allennlp.training.label_check import LabelCheck
-from adventure_allennlp.training.reinforce import Feedback, Reinforce
+from adventure_allennlp.training.reinforce import Reinforce
 from adventure_allennlp.training.rule_policy import RulePolicy, TrainingPolicy
 from adventure_allennlp.training.screening import Screen
 
@@ -88,7 +88,7 @@ class Adversary:
             own = losses.new_zeros(len(pairs))
             own[kept] = losses[start : start + len(kept)]
             start += len(kept)
-            rewards = self.reinforce.rewards(Feedback(own, float(losses.mean())))
+            rewards = self.reinforce.rewards(own, float(losses.mean()))
             if self.check and writing:
                 rewards = self.check.settle(rewards, writing.outcomes)
             self.reinforce.update(generator, writing, rewards, move.originals)

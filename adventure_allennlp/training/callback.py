@@ -5,10 +5,11 @@ import random
 from collections import deque
 from functools import partial
 from pathlib import Path
+from pickle import UnpicklingError
 from typing import Any, Dict, Optional
 
 import torch
-from allennlp.common import Lazy, Params
+from allennlp.common import Lazy
 from allennlp.common.util import dump_metrics
 from allennlp.training import GradientDescentTrainer, TrainerCallback
 from more_itertools import chunked
@@ -18,16 +19,16 @@ from adventure_allennlp.dataset_readers.nli import run_config
 from adventure_allennlp.errors import InputError
 from adventure_allennlp.models.pair_classifier import PairClassifier
 from adventure_allennlp.pairs import Label, Pair, write_pairs
+from adventure_allennlp.repairs.checkpoints import save_whole
 from adventure_allennlp.training import trainer_control
 from adventure_allennlp.training.adversary import Adversary, Move
 from adventure_allennlp.training.epoch_log import EpochLog
-from adventure_allennlp.training.generator import Generator
-from adventure_allennlp.training.generator_vocabulary import GeneratorVocabulary
-from adventure_allennlp.training.label_check import LabelCheck
-from adventure_allennlp.training.pretrained_generators import load_pretrained, save_pretrained
+from adventure_allennlp.training.generator import Generator, GeneratorOptions
+from adventure_allennlp.training.label_check import CheckOptions, LabelCheck
 from adventure_allennlp.training.reinforce import Reinforce
 from adventure_allennlp.training.rule_policy import TrainingPolicy
 from adventure_allennlp.training.screening import screen_with
+from adventure_allennlp.training.seq2seq import GeneratorVocabulary
 from adventure_allennlp.training.workers import worker_and_count
 
 logger = logging.getLogger(__name__)
@@ -35,6 +36,8 @@ logger = logging.getLogger(__name__)
 _STATE_VERSION = 2
 _ALLENNLP_DEFAULT_SEED = 13370
 _SHOWN_PREMISES = 600
+# The generators as pretraining left them. They never change, so a run stores them once.
+_PRETRAINED = "generators_pretrained.th"
 
 
 @TrainerCallback.register("adventure")
@@ -56,10 +59,14 @@ class AdventureCallback(TrainerCallback):
         generator_share: Optional[float] = None,
         reinforce: Optional[Reinforce] = None,
         rule_policy: Optional[Lazy[TrainingPolicy]] = None,
-        check: Optional[Lazy[LabelCheck]] = None,
+        check: Optional[Dict[str, Any]] = None,
     ) -> None:
         super().__init__(serialization_dir)
-        self._generator_options = {k: v for k, v in (generators or {}).items() if v is not None}
+        self._generator_options = {
+            name: GeneratorOptions.read(options, f"generators.{name}")
+            for name, options in (generators or {}).items()
+            if options is not None
+        }
         for name in self._generator_options.keys() - set(Label):
             raise InputError(f"`generators` has {name!r}. Its keys are labels: {', '.join(Label)}.")
         if self._generator_options and pretraining_epochs < 1:
@@ -68,12 +75,17 @@ class AdventureCallback(TrainerCallback):
             raise InputError(
                 f"`generator_share` is {generator_share}. Give a number within 0 to 1."
             )
+        if reinforce and any(options.stock for options in self._generator_options.values()):
+            raise InputError(
+                "A generator with a `stock` writes only once, so it cannot learn from rewards. "
+                "Set `reinforce` to null, or `stock` to 0."
+            )
         self._pretraining_epochs = pretraining_epochs
         self._pretrained_file = pretrained_file
         self._generator_share = generator_share
         self._reinforce = reinforce
         self._rule_policy = rule_policy
-        self._label_check = check
+        self._label_check = None if check is None else CheckOptions.read(check, "check")
         self._folder = Path(serialization_dir)
         self._seed = run_config(serialization_dir).get("random_seed", _ALLENNLP_DEFAULT_SEED)
         self._recovered: dict[str, Any] | None = None
@@ -141,7 +153,7 @@ class AdventureCallback(TrainerCallback):
         if log.sample:
             write_pairs(log.sample, self._folder / f"generated_epoch_{epoch}.jsonl")
         if epoch == self._pretraining_epochs - 1 and self.adversary.generators:
-            save_pretrained(self.adversary.generators.values(), self._folder)
+            self._save_pretrained()
             self._show_generators("generators_pretrained.jsonl")
 
     def on_end(
@@ -172,14 +184,29 @@ class AdventureCallback(TrainerCallback):
         generators = self.adversary.generators.values()
         if generators and epoch >= self._pretraining_epochs:
             if state["version"] > 1:
-                load_pretrained(generators, self._folder)
+                self._load_pretrained()
             else:  # It holds them itself, and the next checkpoint will not.
                 for generator in generators:
                     generator.load_pretrained(state["adversary"][generator.name]["pretrained"])
                 if is_primary:
-                    save_pretrained(generators, self._folder)
+                    self._save_pretrained()
             self._end_pretraining()
         self.adversary.load_state_dict(state["adversary"])
+
+    def _save_pretrained(self) -> None:
+        weights = {g.name: g.weights(g.pretrained) for g in self.adversary.generators.values()}
+        save_whole(weights, self._folder / _PRETRAINED)
+
+    def _load_pretrained(self) -> None:
+        try:
+            stored = torch.load(self._folder / _PRETRAINED, map_location="cpu", weights_only=True)
+            for generator in self.adversary.generators.values():
+                generator.load_pretrained(stored[generator.name])
+        except (RuntimeError, OSError, EOFError, LookupError, UnpicklingError) as error:
+            raise InputError(
+                f"The run cannot be recovered, since {self._folder / _PRETRAINED} is missing or "
+                "damaged. Put that file back, or train again with --force."
+            ) from error
 
     def _end_pretraining(self) -> None:
         self.adversary.is_pretrained = True
@@ -213,25 +240,12 @@ class AdventureCallback(TrainerCallback):
                 logger.warning("No training pair is labelled %s, so it gets no generator.", label)
                 continue
             self._reseed(f"build {label}")
-            generators[label] = Generator.from_params(
-                Params(dict(options), f"generators.{label}."),
-                label=label,
-                pairs=self._pairs,
-                vocabulary=vocabulary,
-                device=device,
-            )
-        if self._reinforce and any(each.stock_size for each in generators.values()):
-            raise InputError(
-                "A generator with a `stock` writes only once, so it cannot learn from rewards. "
-                "Set `reinforce` to null, or `stock` to 0."
-            )
+            generators[label] = Generator(label, self._pairs, vocabulary, device, options)
         policy = None
         if self._rule_policy is not None:
             policy = self._rule_policy.construct(sources=list(augmenter.sources), device=device)
         screen = partial(screen_with, trainer.model, trainer.data_loader.reader, device)
-        check = None
-        if self._label_check is not None:
-            check = self._label_check.construct(labels=labels, screen=screen)
+        check = LabelCheck(labels, screen, self._label_check) if self._label_check else None
         share = self._generator_share
         return Adversary(
             augmenter, labels, generators, self._reinforce, policy, share, screen, check

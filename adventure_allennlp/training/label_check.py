@@ -4,15 +4,14 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from enum import StrEnum
 from math import log
-from typing import NamedTuple, Optional
 
 import torch
-from allennlp.common import FromParams
+from pydantic import Field, NonNegativeFloat
 
-from adventure_allennlp.errors import InputError
-from adventure_allennlp.logic.explaining import Explanation, explain_pairs
+from adventure_allennlp.logic.explaining import explain_pairs
 from adventure_allennlp.pairs import Label, Pair
-from adventure_allennlp.pairs.two_class import agree, is_two_class
+from adventure_allennlp.pairs.two_class import meanings
+from adventure_allennlp.training.options import Options
 from adventure_allennlp.training.screening import Screen
 
 
@@ -24,61 +23,43 @@ class Outcome(StrEnum):
     UNPROVED = "unproved"
 
 
-class Checked(NamedTuple):
-    outcome: Outcome
-    # With its steps, if it is confirmed.
-    pair: Pair
+class CheckOptions(Options):
+    penalty: NonNegativeFloat = 1.0
+    confidence: float | None = Field(None, gt=0, lt=1)
 
 
-class LabelCheck(FromParams):
-    """The callback's `check`. docs/reference.md lists the options."""
+class LabelCheck:
+    """The callback's `check`, for a discriminator with these `labels`."""
 
-    def __init__(
-        self,
-        labels: Collection[Label],
-        screen: Screen,
-        penalty: float = 1.0,
-        confidence: Optional[float] = None,
-    ) -> None:
-        if penalty < 0:
-            raise InputError(f"The check's `penalty` is {penalty}. Give 0 or more.")
-        if confidence is not None and not 0 < confidence < 1:
-            raise InputError(
-                f"The check's `confidence` is {confidence}. Give a number within 0 to 1, or null "
-                "to keep only the pairs that the logic confirms."
-            )
-        self._two_class = is_two_class(labels)
-        self._screen = screen
-        self._penalty = penalty
-        self._confidence = confidence
+    def __init__(self, labels: Collection[Label], screen: Screen, options: CheckOptions) -> None:
+        self._meanings = dict(zip(labels, meanings(labels), strict=True))
+        self._screen, self._options = screen, options
 
-    def judge(self, pairs: Sequence[Pair]) -> list[Checked]:
-        distinct = list(dict.fromkeys(pairs))
-        explained = dict(zip(distinct, explain_pairs(distinct), strict=True))
-        outcomes = {pair: self._outcome(found) for pair, found in explained.items()}
-        if self._confidence is not None:
+    def judge(self, pairs: Sequence[Pair | None]) -> tuple[list[Pair | None], list[Outcome | None]]:
+        """The pairs, with their steps if they are confirmed, and the outcome for each."""
+        distinct = list(dict.fromkeys(filter(None, pairs)))
+        outcomes: dict[Pair | None, Outcome] = {}
+        proved: dict[Pair | None, Pair] = {}
+        for pair, found in zip(distinct, explain_pairs(distinct), strict=True):
+            outcomes[pair] = self._outcome(pair, replace(pair, label=found.label).right_labels)
+            if outcomes[pair] == Outcome.CONFIRMED:
+                proved[pair] = replace(pair, steps=found.steps)
+        if self._options.confidence:
             unproved = [pair for pair in distinct if outcomes[pair] == Outcome.UNPROVED]
             for pair, verdict in zip(unproved, self._screen(unproved), strict=True):
-                if verdict.loss <= -log(self._confidence):
+                if verdict.loss <= -log(self._options.confidence):
                     outcomes[pair] = Outcome.SECONDED
-        return [
-            Checked(outcomes[pair], replace(pair, steps=explained[pair].steps))
-            if outcomes[pair] == Outcome.CONFIRMED
-            else Checked(outcomes[pair], pair)
-            for pair in pairs
-        ]
+        return [proved.get(pair, pair) for pair in pairs], list(map(outcomes.get, pairs))
 
     def settle(self, rewards: torch.Tensor, outcomes: Sequence[Outcome | None]) -> torch.Tensor:
         """Only a proved pair is paid for being hard, since any other may be hard by being wrong."""
         confirmed = rewards.new_tensor([each == Outcome.CONFIRMED for each in outcomes])
         refuted = rewards.new_tensor([each == Outcome.REFUTED for each in outcomes])
-        return rewards * confirmed - self._penalty * refuted
+        return rewards * confirmed - self._options.penalty * refuted
 
-    def _outcome(self, found: Explanation) -> Outcome:
-        if found.label is None:
-            return Outcome.UNPROVED
-        if not agree(found.label, found.pair.label, two_class=self._two_class):
+    def _outcome(self, pair: Pair, proved: frozenset[Label]) -> Outcome:
+        possible = [label for label, meaning in self._meanings.items() if meaning in proved]
+        if proved and pair.label not in possible:
             return Outcome.REFUTED
         # "Not entailed" does not tell neutral from contradiction.
-        is_vague = found.label == Label.NOT_ENTAILMENT and not self._two_class
-        return Outcome.UNPROVED if is_vague else Outcome.CONFIRMED
+        return Outcome.CONFIRMED if len(possible) == 1 else Outcome.UNPROVED

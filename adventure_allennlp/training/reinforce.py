@@ -1,7 +1,7 @@
 """How the discriminator's loss trains the generators (Williams 1992)."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 import torch
 from allennlp.common import Registrable
@@ -11,23 +11,19 @@ from adventure_allennlp.training.generator import Generator, Writing
 from adventure_allennlp.training.workers import step_together, summed
 
 
-class Feedback(NamedTuple):
-    """The discriminator's losses in one step."""
-
-    # On each of one generator's sentences, and 0 where the sentence was dropped.
-    own: torch.Tensor
-    # The mean over all original and generated pairs.
-    overall: float
-
-
 class Reinforce(Registrable):
-    """The callback's `reinforce`. Generators ascend the reward, so they seek what is hard."""
+    """The callback's `reinforce`. Generators ascend the reward, so they seek what is hard.
 
-    def __init__(self, learning_rate: float) -> None:
+    This one is the paper's: every sentence gets the batch's mean loss. Registered as `batch`.
+    """
+
+    def __init__(self, learning_rate: float = 1e-4) -> None:
         self._learning_rate = learning_rate
+        self._baselines: dict[str, float] = {}
 
-    def rewards(self, feedback: Feedback) -> torch.Tensor:
-        raise NotImplementedError
+    def rewards(self, own: torch.Tensor, overall: float) -> torch.Tensor:
+        """From the loss on each sentence (0 if it was dropped), and the mean over the batch."""
+        return torch.full_like(own, overall)
 
     def update(
         self,
@@ -37,44 +33,21 @@ class Reinforce(Registrable):
         originals: Sequence[Pair],
     ) -> None:
         """Called on every worker at every step, also when the generator wrote nothing."""
-        for group in generator.optimizer.param_groups:
-            group["lr"] = self._learning_rate
-        step_together(generator.optimizer, self._loss(generator, writing, rewards, originals))
+        loss = -(rewards * generator.log_likelihoods(writing)).mean() if writing else None
+        self._step(generator, loss)
 
     def state_dict(self) -> dict[str, Any]:
-        return {}
+        return {"baselines": dict(self._baselines)}
 
     def load_state_dict(self, state: dict[str, Any]) -> None:
-        pass
+        self._baselines = dict(state.get("baselines", {}))
 
-    def _loss(
-        self,
-        generator: Generator,
-        writing: Writing | None,
-        rewards: torch.Tensor,
-        originals: Sequence[Pair],
-    ) -> torch.Tensor | None:
-        raise NotImplementedError
+    def _step(self, generator: Generator, loss: torch.Tensor | None) -> None:
+        generator.optimizer.param_groups[0]["lr"] = self._learning_rate
+        step_together(generator.optimizer, loss)
 
 
-@Reinforce.register("batch")
-class BatchReinforce(Reinforce):
-    """The paper's: every sentence gets the batch's mean loss. Registered as `batch`."""
-
-    def __init__(self, learning_rate: float = 1e-4) -> None:
-        super().__init__(learning_rate)
-
-    def rewards(self, feedback: Feedback) -> torch.Tensor:
-        return torch.full_like(feedback.own, feedback.overall)
-
-    def _loss(
-        self,
-        generator: Generator,
-        writing: Writing | None,
-        rewards: torch.Tensor,
-        originals: Sequence[Pair],
-    ) -> torch.Tensor | None:
-        return None if writing is None else -(rewards * generator.log_likelihoods(writing)).mean()
+Reinforce.register("batch")(Reinforce)
 
 
 @Reinforce.register("per_example")
@@ -96,39 +69,29 @@ class PerExampleReinforce(Reinforce):
         baseline_decay: float = 0.9,
     ) -> None:
         super().__init__(learning_rate)
-        self._max_reward = max_reward
-        self._likelihood_weight = likelihood_weight
-        self._drift_weight = drift_weight
-        self._baseline_decay = baseline_decay
-        self._baselines: dict[str, float] = {}
+        self._max_reward, self._baseline_decay = max_reward, baseline_decay
+        self._likelihood_weight, self._drift_weight = likelihood_weight, drift_weight
 
-    def rewards(self, feedback: Feedback) -> torch.Tensor:
-        return feedback.own.clamp_max(self._max_reward)
+    def rewards(self, own: torch.Tensor, overall: float) -> torch.Tensor:
+        return own.clamp_max(self._max_reward)
 
-    def state_dict(self) -> dict[str, Any]:
-        return {"baselines": dict(self._baselines)}
-
-    def load_state_dict(self, state: dict[str, Any]) -> None:
-        self._baselines = dict(state["baselines"])
-
-    def _loss(
+    def update(
         self,
         generator: Generator,
         writing: Writing | None,
         rewards: torch.Tensor,
         originals: Sequence[Pair],
-    ) -> torch.Tensor | None:
-        log_likelihoods = None
-        if writing is not None:
-            log_likelihoods = generator.log_likelihoods(writing)
-            drift = log_likelihoods.detach() - generator.pretrained_log_likelihoods(writing)
-            rewards = rewards - self._drift_weight * drift
-        advantages = rewards - self._baseline(generator.name, rewards)
-        if log_likelihoods is None:
-            return None
-        loss = -(advantages * log_likelihoods).mean()
-        likelihood = generator.likelihood_loss(originals) if self._likelihood_weight else None
-        return loss if likelihood is None else loss + self._likelihood_weight * likelihood
+    ) -> None:
+        if writing is None:
+            self._baseline(generator.name, rewards)
+            return self._step(generator, None)
+        likelihoods = generator.log_likelihoods(writing)
+        drift = likelihoods.detach() - generator.log_likelihoods(writing, pretrained=True)
+        rewards = rewards - self._drift_weight * drift
+        loss = -((rewards - self._baseline(generator.name, rewards)) * likelihoods).mean()
+        if self._likelihood_weight and (real := generator.likelihood_loss(originals)) is not None:
+            loss = loss + self._likelihood_weight * real
+        self._step(generator, loss)
 
     def _baseline(self, name: str, rewards: torch.Tensor) -> float:
         """The running mean before this step, which then takes in every worker's rewards."""

@@ -23,7 +23,7 @@ def summed_counts(counts: Counter) -> Counter:
         return counts
     everyones: list = [None] * distributed.get_world_size()
     distributed.all_gather_object(everyones, counts)
-    total: Counter = Counter()
+    total: Counter = Counter()  # Not `sum`, which drops the negative ones.
     for each in everyones:
         total.update(each)
     return total

@@ -90,9 +90,9 @@ def test_uneven_shards_cover_every_pair_in_equally_many_batches():
 
 
 def test_a_label_that_training_lacks_is_a_clear_error(pair_file):
-    two_class = pair_file([("A.", "B.", "entails"), ("A.", "C.", "neutral")])
-    vocab = Vocabulary.from_instances(NliReader().read(two_class))
-    with pytest.raises(InputError, match=r"dev.jsonl, line \d+: the label is contradiction"):
+    negative = pair_file([("A.", "B.", "contradiction"), ("A.", "C.", "neutral")])
+    vocab = Vocabulary.from_instances(NliReader().read(negative))
+    with pytest.raises(InputError, match=r"dev.jsonl, line \d+: the label is entailment"):
         AugmentingLoader(NliReader(), DEV).index_with(vocab)
 
 
@@ -106,10 +106,38 @@ def test_with_logic_features_a_batch_has_premises_of_like_length():
     assert lengths == sorted(lengths)
 
 
-def test_with_logic_features_only_validation_in_a_run_is_sorted():
-    training = make_loader(word_relations=True, logic_features=True)
-    other = AugmentingLoader(training.reader, DEV, 1)
-    other.index_with(Vocabulary.from_instances(other.iter_instances()))
-    in_file = [batch["relations"].size(1) for batch in other]
+def test_only_validation_in_a_run_is_sorted():
+    training = make_loader()
+
+    def lengths():
+        other = AugmentingLoader(training.reader, DEV, 1)
+        other.index_with(training._vocab)
+        return [batch["premise"]["tokens"]["tokens"].size(1) for batch in other]
+
+    in_file = lengths()
     start(training)
-    assert [batch["relations"].size(1) for batch in other] == sorted(in_file) != in_file
+    assert sorted(lengths()) == sorted(in_file) and lengths() != in_file
+
+
+@pytest.mark.parametrize(
+    ("trained_on", "given", "right"),
+    [
+        ("entailment neutral contradiction", "entailment neutral contradiction", "100 010 001"),
+        ("entailment neutral contradiction", "entailment neutral", "100 011"),
+        ("entailment neutral contradiction", "entailment not_entailment", "100 011"),
+        ("entailment neutral", "entailment neutral contradiction", "10 01 01"),
+        ("entailment neutral contradiction not_entailment", "not_entailment", "011"),
+    ],
+)
+def test_any_right_label_counts(pair_file, trained_on, given, right):
+    def loader_of(labels):
+        rows = [("A dog runs.", f"It {label}.", label) for label in labels.split()]
+        return AugmentingLoader(NliReader(), pair_file(rows))
+
+    vocab = Vocabulary.from_instances(loader_of(trained_on).iter_instances())
+    loader = loader_of(given)
+    loader.index_with(vocab)
+    loader.reader.has_callback = True
+    [batch] = loader
+    mask = batch.get("right", torch.eye(vocab.get_vocab_size("labels"))[batch["label"]])
+    assert ["".join(map(str, row)) for row in mask.int().tolist()] == right.split()

@@ -1,4 +1,3 @@
-import logging
 from pathlib import Path
 
 import pytest
@@ -54,11 +53,11 @@ def test_refuses_an_impossible_fraction(fraction):
         NliReader(fraction=fraction)
 
 
-def test_cuts_a_very_long_sentence_and_says_so(caplog):
-    with caplog.at_level(logging.WARNING):
-        (instance,) = NliReader().to_instances([Pair("a " * 4000, "b", line=7)])
-    assert len(instance["premise"]) == 250
-    assert "line 7 has 4000 tokens" in caplog.text
+def test_a_pair_fits_if_both_sentences_do():
+    reader, full, over = NliReader(), "word " * 250, "word " * 251
+    assert reader.fits(Pair(full, full))
+    assert not reader.fits(Pair(over, "b")) and not reader.fits(Pair("a", over))
+    assert len(reader.to_instances([Pair(over, "b")])[0]["premise"]) == 250
 
 
 def test_collate_equals_allennlps_batch():

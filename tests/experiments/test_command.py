@@ -2,25 +2,19 @@
 
 import csv
 import json
-import signal
-import subprocess
+import logging
 import sys
-import time
 from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
+from allennlp.training import GradientDescentTrainer
 from filelock import FileLock
 
 from adventure_allennlp.commands import main
 from adventure_allennlp.experiments import runner
-from adventure_allennlp.experiments.folder import RunFolder
-from adventure_allennlp.experiments.spec import (
-    _file_digest,
-    list_runs,
-    read_spec,
-    set_key,
-)
+from adventure_allennlp.experiments.run import _file_digest, set_key
+from adventure_allennlp.experiments.spec import Spec, read_jsonnet
 
 DEMO = Path(__file__).parents[2] / "fixtures" / "demo"
 CONFIG = {
@@ -36,7 +30,7 @@ CONFIG = {
         "hidden_dim": 8,
     },
     "data_loader": {"batch_size": 8},
-    "trainer": {"num_epochs": 25, "optimizer": "adam", "cuda_device": -1},
+    "trainer": {"num_epochs": 4, "optimizer": "adam", "cuda_device": -1},
 }
 ROW = {"name": "plain", "config": "config.json"}
 OTHER = ROW | {"name": "wide", "overrides": {"model.hidden_dim": 9}}
@@ -55,24 +49,24 @@ def worked(monkeypatch):
     """Stands in for the worker: seed n scores 50 + 10n per cent, and the row `wide` fails."""
     runs = []
 
-    def work(run, folder):
+    def work(run):
         runs.append(str(run))
         if run.row == "wide":
-            folder.save({"scores": {}, "error": "RuntimeError: too wide"})
+            run.save({"scores": {}, "error": "RuntimeError: too wide"})
             return 1
         accuracy = 0.5 + run.seed / 10
         score = {"n": 200, "accuracy": accuracy, "macro_f1": 0.5, "majority": 0.4, "two_way": False}
         score["interval"] = [accuracy - 0.07, accuracy + 0.07]
-        folder.save({"training": COST, "scores": {set_key(each): score for each in run.sets}})
+        run.save({"training": COST, "scores": {set_key(each): score for each in run.sets}})
         return 0
 
-    monkeypatch.setattr(runner, "_work", work)
+    monkeypatch.setattr(runner, "_in_a_process", work)
     return runs
 
 
 def write_spec(**spec):
     Path("spec.json").write_text(json.dumps({"rows": [ROW]} | spec))
-    return [RunFolder.within(Path("out"), run.key) for run in list_runs(read_spec("spec.json"))]
+    return Spec.read(read_jsonnet("spec.json"), "spec.json").runs(Path("out"))
 
 
 def read_csv():
@@ -133,33 +127,61 @@ def test_names_stay_text(worked):
     assert name in ElementTree.parse("out/spec.svg").getroot().itertext()
 
 
-def test_a_run_that_another_process_holds_is_left_alone(capsys):
-    (folder,) = write_spec()
-    with FileLock(folder.path / "lock"):
+@pytest.fixture
+def here(monkeypatch):
+    """The worker runs in this process, which has AllenNLP imported already."""
+    monkeypatch.setattr(logging.getLogger(), "handlers", [])
+    monkeypatch.setattr(logging.getLogger(), "level", logging.getLogger().level)
+    monkeypatch.setattr(sys, "excepthook", sys.excepthook)
+
+    def work(run):
+        try:
+            return runner.work(run)
+        except SystemExit as stop:
+            return stop.code
+        finally:
+            logging.getLogger().handlers.clear()
+
+    monkeypatch.setattr(runner, "_in_a_process", work)
+
+
+def test_a_run_that_another_process_holds_is_left_alone(here, capsys):
+    (run,) = write_spec()
+    with FileLock(run.folder / "lock"):
         assert main(COMMAND) == 0
     assert "Left to another process" in capsys.readouterr().err
-    assert not folder.model.exists()
+    assert not run.archive.parent.exists()
     assert read_csv()[0]["status"] == "unfinished"
 
 
-def test_a_real_run_resumes_and_is_later_scored_on_a_new_set_without_training():
-    (folder,) = write_spec()
-    with subprocess.Popen([sys.executable, "-m", "adventure_allennlp", *COMMAND]) as process:
-        while not any(folder.model.glob("model_state_e2_*.th")) and process.poll() is None:
-            time.sleep(0.01)
-        process.send_signal(signal.SIGTERM)
-    assert "training" not in folder.result()
-
+def test_a_real_run_in_its_own_process():
+    (run,) = write_spec()
     assert main(COMMAND) == 0
-    (run,) = json.loads(Path("out/spec.json").read_text())
-    assert run["training"]["resumed"]
-    assert run["training"]["cpu_seconds"] > 0 and run["training"]["peak_memory_mb"] > 100
-    assert run["scores"]["test"]["n"] == len((DEMO / "test.jsonl").read_text().splitlines())
-    assert not any(folder.model.glob("*.th"))
-    trained_at = folder.archive.stat().st_mtime_ns
+    (record,) = json.loads(Path("out/spec.json").read_text())
+    assert record["training"]["cpu_seconds"] > 0 and record["training"]["peak_memory_mb"] > 100
+    assert record["scores"]["test"]["n"] == len((DEMO / "test.jsonl").read_text().splitlines())
+    assert not any(run.folder.glob("model/*.th"))
+
+
+def test_errors_cost_no_checkpoint_and_a_new_set_no_training(here, monkeypatch):
+    (run,) = write_spec()
+    train_epoch = GradientDescentTrainer._train_epoch
+
+    def failing(self, epoch):
+        return train_epoch(self, epoch) if epoch < 2 else 1 / 0
+
+    with monkeypatch.context() as patch:
+        patch.setattr(GradientDescentTrainer, "_train_epoch", failing)
+        assert main(COMMAND) == 1
+        kept = {path: path.stat().st_mtime_ns for path in run.folder.glob("model/*_state_*.th")}
+        assert main(COMMAND) == 1
+    assert kept and kept == {path: path.stat().st_mtime_ns for path in kept}
+    assert main(COMMAND) == 0
+    assert run.result()["training"]["resumed"]
+    trained_at = run.archive.stat().st_mtime_ns
 
     write_spec(sets=[{"name": "again", "path": CONFIG["test_data_path"]}])
     assert main(COMMAND) == 0
-    (run,) = json.loads(Path("out/spec.json").read_text())
-    assert run["scores"]["again"]["recall"] == run["scores"]["test"]["recall"]
-    assert folder.archive.stat().st_mtime_ns == trained_at
+    (record,) = json.loads(Path("out/spec.json").read_text())
+    assert record["scores"]["again"]["recall"] == record["scores"]["test"]["recall"]
+    assert run.archive.stat().st_mtime_ns == trained_at

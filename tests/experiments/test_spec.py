@@ -4,12 +4,16 @@ from pathlib import Path
 import pytest
 
 from adventure_allennlp.errors import InputError
-from adventure_allennlp.experiments.configs import read_jsonnet, with_overrides
-from adventure_allennlp.experiments.spec import list_runs, read_spec, select
+from adventure_allennlp.experiments.spec import Spec, read_jsonnet, select
 
 ROOT = Path(__file__).parents[2]
 CONFIG = {"train_data_path": "train.txt", "test_data_path": "test.txt", "a": {"b": [{"c": 1}]}}
 ROW = {"name": "plain", "config": "config.json"}
+
+
+def read(path):
+    spec = Spec.read(read_jsonnet(str(path)), str(path))
+    return spec, spec.runs(Path("out"))
 
 
 @pytest.fixture
@@ -20,16 +24,9 @@ def runs_of(tmp_path, monkeypatch):
     def runs(**spec):
         # With the byte-order mark that Windows editors add.
         Path("spec.json").write_text(json.dumps({"rows": [ROW]} | spec), encoding="utf-8-sig")
-        return list_runs(read_spec("spec.json"))
+        return read("spec.json")[1]
 
     return runs
-
-
-def test_overrides_are_allennlps():
-    from allennlp.common.params import with_overrides as reference
-
-    overrides = {"a.b.0.c": None, "a.new": {"x": 1}, "train_data_path": "other"}
-    assert with_overrides(CONFIG, overrides) == reference(CONFIG, overrides)
 
 
 def test_a_row_overrides_a_size_which_overrides_the_spec(runs_of):
@@ -46,7 +43,7 @@ def test_a_row_overrides_a_size_which_overrides_the_spec(runs_of):
 def test_runs_that_train_alike_share_a_key(runs_of):
     same = ROW | {"name": "same", "overrides": {"a.b.0.c": 1.0}}
     other = ROW | {"name": "other", "overrides": {"a.b.0.c": 2}}
-    keys = [run.key for run in runs_of(rows=[ROW, same, other], seeds=[1, 2])]
+    keys = [run.folder for run in runs_of(rows=[ROW, same, other], seeds=[1, 2])]
     assert keys[0] == keys[1]
     assert len(set(keys)) == 4
 
@@ -62,17 +59,17 @@ def test_select(runs_of):
 @pytest.mark.parametrize(
     ("spec", "message"),
     [
-        ({"seed": [1]}, "seed: Extra inputs"),
-        ({"rows": []}, "rows: List should have at least 1"),
+        ({"seed": [1]}, "`seed` is .*: Extra inputs"),
+        ({"rows": []}, "`rows` is .*: List should have at least 1"),
         ({"rows": [ROW, ROW]}, "'plain' is listed twice"),
-        ({"rows": [{"name": "x"}]}, "rows.0.config: Field required"),
+        ({"rows": [{"name": "x"}]}, "`rows.0.config`: Field required"),
         ({"rows": [ROW | {"config": "gone"}]}, "gone: no such file"),
         ({"rows": [ROW | {"published": {"test": {"9%": 1}}}]}, "'9%', which is no size"),
         ({"rows": [ROW | {"published": {"dev": {}}}]}, "'dev', which is no set"),
         ({"sets": [{"name": "x", "path": "y", "twoclass": True}]}, "sets.0.twoclass"),
         ({"sets": [{"name": "x", "path": "y", "challenge": "z"}]}, "challenge 'z' is not one"),
-        ({"overrides": {"a.x.c": 1}}, "row plain, size all: the override 'a.x.c' names no place"),
-        ({"overrides": {"a.b.1": 1}}, "'a.b.1' names no place"),
+        ({"overrides": {"a.x.c": 1}}, "row plain, size all: overrides .* unused keys: .'a.x.c'"),
+        ({"overrides": {"a.b.1": 1}}, "unused keys: .'a.b.1'"),
         ({"overrides": {"test_data_path": None}}, "nothing to score on"),
     ],
 )
@@ -86,8 +83,7 @@ def test_a_bad_spec_is_explained(runs_of, spec, message):
 )
 def test_shipped_specs_have_distinct_runs_and_turn_off_only_what_is_on(path, monkeypatch):
     monkeypatch.chdir(ROOT)
-    spec = read_spec(str(path))
-    runs = list_runs(spec)
+    spec, runs = read(path)
     assert len({json.dumps(run.config) for run in runs}) == len(runs)
     for row in spec.rows:
         config = read_jsonnet(row.config)
@@ -103,7 +99,7 @@ def test_the_spec_in_the_docs(tmp_path, monkeypatch):
     text = (ROOT / "docs/experiments.md").read_text(encoding="utf-8")
     spec = tmp_path / "ablation.jsonnet"
     spec.write_text(text.split("```jsonnet")[1].split("```")[0])
-    runs = list_runs(read_spec(str(spec)))
-    assert len({run.key for run in runs}) == 8
+    _, runs = read(spec)
+    assert len({run.folder for run in runs}) == 8
     assert runs[0].config["dataset_reader"]["augmenters"]["negate"] is not None
     assert [each.read().name for each in runs[0].sets] == ["test", "negated"]

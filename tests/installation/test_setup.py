@@ -235,14 +235,3 @@ def test_a_failed_command_is_an_error(env, monkeypatch):
     monkeypatch.setattr(subprocess, "run", lambda c, **_: subprocess.CompletedProcess(c, 1))
     with pytest.raises(InputError, match=r"pip install .* failed"):
         install_missing()
-
-
-def test_setup_makes_python_set_the_import_hook_as_it_starts(env, monkeypatch):
-    install_missing()
-    monkeypatch.undo()
-    program = f"""
-import site, sys
-site.addsitedir({str(env.site)!r})
-assert sys.meta_path[0].__name__ == "_Watcher" and "adventure_allennlp" not in sys.modules
-"""
-    subprocess.run([sys.executable, "-S", "-c", program], check=True)

@@ -4,9 +4,10 @@ from allennlp.nn.util import masked_softmax
 
 from adventure_allennlp.dataset_readers.batching import collate
 from adventure_allennlp.errors import InputError
-from adventure_allennlp.models.modules.layers import ByteDropout, feed_forward
+from adventure_allennlp.models.modules.layers import ByteDropout
 from adventure_allennlp.models.modules.packing import Packing
 from adventure_allennlp.models.modules.word_order import crossings, windows
+from adventure_allennlp.models.pair_classifier import pair_losses
 
 MODELS = [
     ("intra_decomposable_attention", {"intra_attention": True}),
@@ -117,18 +118,21 @@ def test_byte_dropout_drops_at_its_rate_and_keeps_the_mean():
     assert ByteDropout(0.25).eval()(torch.ones(9)).tolist() == [1] * 9
 
 
-@pytest.mark.parametrize("onednn", [True, False])
-@pytest.mark.parametrize(("rows", "dropout"), [(75, 0.25), (96, 0.0)])
-def test_fused_layers_train_as_the_plain_ones_do(monkeypatch, onednn, rows, dropout):
-    monkeypatch.setattr(torch.backends.mkldnn, "enabled", onednn)
-    layers = feed_forward(12, 7, 5, dropout=dropout)
-    inputs, slope = torch.randn(rows, 12, requires_grad=True), torch.randn(rows, 5)
-    results = {}
-    for network in (layers, torch.nn.Sequential(*layers)):
-        torch.manual_seed(0)
-        outputs = network(inputs)
-        found = torch.autograd.grad(outputs, [inputs, *layers.parameters()], slope)
-        results[outputs.grad_fn.name()] = outputs, found
-    torch.testing.assert_close(
-        results["_FusedLayersBackward"], results["ReluBackward0"], rtol=1e-4, atol=1e-5
-    )
+@pytest.mark.parametrize("kind", ["relation_attention", "logic_attention"])
+def test_a_second_right_label_is_neither_punished_nor_counted_wrong(build, kind):
+    model, instances = build(kind, dropout=0)
+    batch = collate(instances, model.vocab)
+    right = torch.eye(3)[batch["label"]].bool()
+    plain = model(**batch)
+    assert model.get_metrics(reset=True)["accuracy"] < 1
+    right[range(len(right)), plain["probs"].argmax(1)] = True
+    lenient = model(**batch, right=right)
+    assert model.get_metrics()["accuracy"] == 1
+    torch.testing.assert_close(lenient["losses"], -(plain["probs"] * right).sum(1).log())
+    assert abs(model.train()(**batch, right=torch.ones_like(right))["loss"]) < 1e-6
+
+
+def test_with_one_right_label_the_loss_is_torchs():
+    logits, label = torch.randn(5, 3), torch.tensor([0, 1, 2, 1, 0])
+    expected = torch.nn.CrossEntropyLoss(reduction="none", label_smoothing=0.2)(logits, label)
+    torch.testing.assert_close(pair_losses(logits, label, None, 0.2), expected)

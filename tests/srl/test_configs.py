@@ -24,7 +24,7 @@ def train(tmp_path, train_srl_config, write_vectors, tagger_archive, monkeypatch
     def train(name, dim, extra=None):
         overrides = {
             "train_data_path": "pairs.jsonl",
-            "validation_data_path": "pairs.jsonl",
+            "validation_data_path": None,
             "test_data_path": None,
             "model.text_field_embedder.token_embedders.tokens.pretrained_file": write_vectors(
                 tmp_path / "vectors.txt", dim
@@ -61,7 +61,7 @@ def test_a_moved_model_needs_its_own_tagger(train, tagger_archive, other_tagger)
     expected = load_predictor(archive).predict(*new)
     shutil.rmtree("runs")
 
-    with pytest.raises(InputError, match=f"its tagger is not at runs/srl/tagger.*{TAGGER}"):
+    with pytest.raises(InputError, match=f"tagger is not at runs/srl/tagger.*{TAGGER}"):
         load_predictor(archive).predict(*new)
     with pytest.raises(InputError, match="trained with another SRL tagger"):
         load_predictor(archive, overrides={TAGGER: str(other_tagger)}).predict(*new)

@@ -4,8 +4,7 @@ import numpy as np
 import pytest
 
 from adventure_allennlp.srl.decoding import best_bio_paths
-from adventure_allennlp.srl.frames import TaggedSentence
-from adventure_allennlp.srl.predicates import find_predicates
+from adventure_allennlp.srl.frames import TaggedSentence, find_predicates
 
 
 @pytest.mark.parametrize(

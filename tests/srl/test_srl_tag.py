@@ -1,7 +1,6 @@
 import pytest
 
 from adventure_allennlp.commands import main
-from adventure_allennlp.srl import tagging
 from adventure_allennlp.srl.cache import TagCache
 from adventure_allennlp.srl.tagger import Tagger
 
@@ -32,18 +31,19 @@ def test_each_sentence_is_tagged_once_across_an_interruption(
         return tag(self, sentences)
 
     monkeypatch.setattr(Tagger, "tag", interrupted_once)
-    monkeypatch.setattr(tagging, "SENTENCES_PER_COMMIT", 2)
+    monkeypatch.setattr("adventure_allennlp.srl.cache.SENTENCES_PER_COMMIT", 2)
     assert srl_tag(tagger_archive) == 130
     assert srl_tag(tagger_archive.parent) == 0
     assert "tagged 1, and found 2 in the cache" in capsys.readouterr().err
     assert srl_tag(tagger_archive) == 0
     assert calls == [[SOUP, BALL], [KITE], [KITE]]
-    assert TagCache(cache).get([SOUP])[SOUP].frames == [["B-ARG1", "I-ARG1", "B-V", "B-ARG2", "O"]]
+    [(_, soup)] = TagCache(cache, Tagger(tagger_archive)).get([SOUP])
+    assert soup.frames == [["B-ARG1", "I-ARG1", "B-V", "B-ARG2", "O"]]
 
 
 @pytest.mark.parametrize(
     ("name", "message"),
-    [("absent.tar.gz", "no such SRL tagger"), ("pairs.csv", "not a sound model archive")],
+    [("absent.tar.gz", "tagger is not at"), ("pairs.csv", "not a sound model archive")],
 )
 def test_a_bad_tagger_leaves_no_cache(srl_tag, cache, tmp_path, capsys, name, message):
     assert srl_tag(tmp_path / name) == 1

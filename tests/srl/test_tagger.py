@@ -85,4 +85,4 @@ def test_loading_leaves_the_random_state_alone(tagger_archive):
 
 def test_an_entailment_model_is_no_tagger(tiny_archive):
     with pytest.raises(InputError, match="is not an SRL tagger"):
-        Tagger(tiny_archive)
+        Tagger(tiny_archive).tag(["The soup is cold."])

@@ -5,16 +5,16 @@ from adventure_allennlp.dataset_readers.tokenizer import QuickSpacyTokenizer
 from adventure_allennlp.errors import InputError
 from adventure_allennlp.srl.cache import TagCache
 from adventure_allennlp.srl.frames import TaggedSentence
-from adventure_allennlp.srl.identity import TaggerId
+from adventure_allennlp.srl.tagger import Tagger
 from adventure_allennlp.srl.tokenizer import RoleIndexer, SrlTokenizer
 
 
 @pytest.fixture
 def cache(tmp_path, tagger_archive):
     """Its one sentence has a tag that the tagger does not know."""
-    cache = TagCache.open_or_create(tmp_path / "tags.sqlite", TaggerId.of(tagger_archive))
+    cache = TagCache(tmp_path / "tags.sqlite", Tagger(tagger_archive))
     cache.add({"Go": TaggedSentence(["Go"], [["B-CACHED"]])})
-    return cache.path
+    return tmp_path / "tags.sqlite"
 
 
 def test_roles_come_from_the_cache_and_then_the_tagger(tagger_archive, cache):
@@ -28,7 +28,7 @@ def test_roles_come_from_the_cache_and_then_the_tagger(tagger_archive, cache):
 def test_the_tagger_is_needed_only_outside_the_cache(cache):
     tokenizer = SrlTokenizer("absent.tar.gz", cache)
     assert tokenizer.tokenize("Go")[0].role == "B-CACHED"
-    with pytest.raises(InputError, match=r"its tagger is not at absent\.tar\.gz"):
+    with pytest.raises(InputError, match=r"tagger is not at absent\.tar\.gz"):
         tokenizer.tokenize("Stop")
 
 

@@ -9,10 +9,10 @@ import torch
 
 from adventure_allennlp import Augmenter, Label, Pair, read_pairs
 from adventure_allennlp.training.adversary import Adversary
-from adventure_allennlp.training.generator import Generator
-from adventure_allennlp.training.generator_vocabulary import GeneratorVocabulary
-from adventure_allennlp.training.reinforce import BatchReinforce, Feedback, PerExampleReinforce
+from adventure_allennlp.training.generator import Generator, GeneratorOptions
+from adventure_allennlp.training.reinforce import PerExampleReinforce, Reinforce
 from adventure_allennlp.training.rule_policy import RulePolicy
+from adventure_allennlp.training.seq2seq import GeneratorVocabulary
 
 CPU = torch.device("cpu")
 ANIMALS = ["dog", "cat", "goat", "duck", "horse", "sheep", "mouse", "frog"]
@@ -26,7 +26,9 @@ PAIRS = [
 def pretrained(**options):
     torch.manual_seed(0)
     options = {"hidden_dim": 24, "learning_rate": 0.02, "passes": 60, "dropout": 0, **options}
-    generator = Generator(Label.NEUTRAL, PAIRS, GeneratorVocabulary(PAIRS), CPU, **options)
+    generator = Generator(
+        Label.NEUTRAL, PAIRS, GeneratorVocabulary(PAIRS), CPU, GeneratorOptions(**options)
+    )
     generator.pretrain(random.Random(0))
     return generator
 
@@ -68,7 +70,7 @@ def test_each_guard_lets_the_reward_rise_only_part_of_the_way(guard):
 
 def test_the_reward_is_capped():
     losses = torch.tensor([0.0, 0.5, 1.0, 9.0])
-    rewards = PerExampleReinforce(max_reward=1.0).rewards(Feedback(losses, overall=1.0))
+    rewards = PerExampleReinforce(max_reward=1.0).rewards(losses, overall=1.0)
     assert rewards.tolist() == [0, 0.5, 1, 1]
 
 
@@ -76,19 +78,19 @@ def test_drift_is_measured_from_the_end_of_pretraining_also_after_a_recovery():
     generator = pretrained(passes=5, temperature=0.5)
     writing = generator.write(PAIRS)
     before = generator.log_likelihoods(writing).detach()
-    BatchReinforce(0.01).update(generator, writing, torch.ones(len(PAIRS)), PAIRS)
+    Reinforce(0.01).update(generator, writing, torch.ones(len(PAIRS)), PAIRS)
     recovered = pretrained(passes=0, temperature=0.5)
-    recovered.load_pretrained(generator.pretrained_weights())
+    recovered.load_pretrained(generator.weights(generator.pretrained))
     recovered.load_state_dict(generator.state_dict())
-    assert torch.allclose(recovered.pretrained_log_likelihoods(writing), before, atol=1e-4)
+    assert torch.allclose(recovered.log_likelihoods(writing, pretrained=True), before, atol=1e-4)
     assert not torch.allclose(recovered.log_likelihoods(writing), before, atol=0.01)
 
 
 def test_the_papers_update_ascends_the_batchs_loss():
-    generator, reinforce = pretrained(passes=10), BatchReinforce(learning_rate=0.001)
+    generator, reinforce = pretrained(passes=10), Reinforce(learning_rate=0.001)
     generator.optimizer.state.clear()
     writing = generator.write(PAIRS)
-    rewards = reinforce.rewards(Feedback(torch.rand(len(PAIRS)), overall=0.75))
+    rewards = reinforce.rewards(torch.rand(len(PAIRS)), overall=0.75)
     assert set(rewards.tolist()) == {0.75}
     before = generator.log_likelihoods(writing).mean()
     reinforce.update(generator, writing, rewards, PAIRS)
@@ -113,23 +115,15 @@ def test_copying_writes_a_word_that_no_hypothesis_held():
     torch.manual_seed(0)
     vocabulary = GeneratorVocabulary(pairs)
     options = {"hidden_dim": 24, "copy": True, "learning_rate": 0.02, "passes": 40}
-    generator = Generator(Label.ENTAILMENT, pairs[1:], vocabulary, CPU, **options)
+    generator = Generator(Label.ENTAILMENT, pairs[1:], vocabulary, CPU, GeneratorOptions(**options))
     generator.pretrain(random.Random(0))
     assert generator.write(pairs[:1]).pairs == pairs[:1]
 
 
-def test_a_copy_of_the_premise_is_dropped():
-    generator = pretrained(passes=0)
-    assert generator._pair(PAIRS[0], generator._vocabulary.ids("a dog runs")) is None
-    assert generator._pair(PAIRS[0], generator._vocabulary.ids("a cat runs")) is not None
-
-
-@pytest.mark.parametrize("label", Label)
-def test_only_an_entailment_may_add_nothing_to_its_premise(label):
-    vocabulary = GeneratorVocabulary(PAIRS)
-    generator = Generator(label, PAIRS, vocabulary, CPU, drop_degenerate=True)
-    [ids] = vocabulary.encode(["The dog runs."]).tolist()
-    assert (generator._pair(PAIRS[0], ids) is not None) == (label == Label.ENTAILMENT)
+def test_unfinished_output_is_degenerate():
+    generator = pretrained(passes=0, drop_degenerate=True)
+    ids = generator.network.ids("the cat is wet")
+    assert generator._pair(PAIRS[0], ids) and not generator._pair(PAIRS[0], ids[:-1])
 
 
 def test_more_attempts_fill_the_places_of_dropped_output():
@@ -140,7 +134,7 @@ def test_more_attempts_fill_the_places_of_dropped_output():
     assert often.pairs.count(None) < once.pairs.count(None) / 2
     # REINFORCE must reward the attempt that was kept.
     for pair, ids in zip(often.pairs, often.hypotheses.tolist(), strict=True):
-        assert pair is None or pair.hypothesis == generator._vocabulary.decode(ids)
+        assert pair is None or pair.hypothesis == generator.network.text(ids)
 
 
 def test_warming_up_learns_from_the_pairs_of_other_labels():
@@ -150,7 +144,9 @@ def test_warming_up_learns_from_the_pairs_of_other_labels():
     pairs = others[3:] + own[1:]
     torch.manual_seed(0)
     options = {"hidden_dim": 24, "copy": True, "learning_rate": 0.02, "warm_up_passes": 40}
-    generator = Generator(Label.NEUTRAL, pairs, GeneratorVocabulary(others), CPU, **options)
+    generator = Generator(
+        Label.NEUTRAL, pairs, GeneratorVocabulary(others), CPU, GeneratorOptions(**options)
+    )
     generator.warm_up(random.Random(0))
     assert generator.write(own[:1]).pairs == own[:1]
 

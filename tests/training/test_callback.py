@@ -119,7 +119,7 @@ def test_two_class_data_gets_no_contradictions(train_tiny, pair_file):
         ]
         * 4
     )
-    run = train_tiny({"train_data_path": path, "validation_data_path": path})
+    run = train_tiny({"train_data_path": path, "validation_data_path": None})
     generated = list(read_pairs(run / "generated_epoch_1.jsonl"))
     assert {pair.label for pair in generated} == {Label.ENTAILMENT, Label.NEUTRAL}
     assert "negate" in {pair.rule for pair in generated}

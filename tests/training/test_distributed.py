@@ -26,11 +26,16 @@ def test_two_workers_on_uneven_shards_end_with_equal_weights(tmp_path, pair_file
         "distributed": {"cuda_devices": [-1, -1]},
         "data_loader.batch_size": 2,
         "dataset_reader.alpha": 3,
+        "dataset_reader.augmenters.wordnet": {
+            "type": "lexicon",
+            "path": "fixtures/lexicons/lexicon.tsv",
+        },
+        "trainer.learning_rate_scheduler": {"type": "polynomial_decay"},
         "trainer.callbacks.1": {"type": "snapshot"},
     }
     command = [sys.executable, "-m", "allennlp", "train", "fixtures/tiny.jsonnet", "-s", run]
     command += ["-o", json.dumps(overrides), "--include-package", "worker_snapshots"]
-    environment = os.environ | {"PYTHONPATH": "tests/harness"}
+    environment = os.environ | {"PYTHONPATH": os.pathsep.join([str(ROOT), "tests/harness"])}
     result = subprocess.run(
         command, cwd=ROOT, env=environment, capture_output=True, text=True, timeout=600
     )
@@ -44,5 +49,7 @@ def test_two_workers_on_uneven_shards_end_with_equal_weights(tmp_path, pair_file
     # The short shard repeats a pair for its last batch.
     assert metrics["training_original_pairs"] == 6
     assert metrics["training_generated_negate"] > 0
+    schedule = torch.load(next(run.glob("training_state_*.th")))["learning_rate_scheduler"]
+    assert schedule["steps"] == schedule["total_steps"] == 3 * 2
     assert "test_accuracy" in metrics
     assert (run / "model.tar.gz").exists()

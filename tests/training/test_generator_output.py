@@ -1,31 +1,27 @@
 import pytest
 
-from adventure_allennlp.training.generator_output import adds_nothing, bare_words, is_degenerate
+from adventure_allennlp import Label, Pair
+from adventure_allennlp.training.generator_output import is_useless
 
 
 @pytest.mark.parametrize(
-    ("text", "degenerate"),
+    ("text", "label", "dropped"),
     [
-        ("a dog", True),
-        ("a dog dog runs", True),
-        ("a dog is a dog is", True),
-        ("a dog sees a dog", False),
+        ("...", "entailment", "always"),
+        ("two brown dogs run through a park", "entailment", "always"),
+        ("a cat", "neutral", "if strict"),
+        ("a cat cat runs", "neutral", "if strict"),
+        ("a cat is a cat is", "neutral", "if strict"),
+        ("a cat sees a cat", "neutral", "never"),
+        ("The dogs are running.", "entailment", "never"),
+        ("The dogs are running.", "neutral", "if strict"),
+        ("There is a dog in the park.", "contradiction", "if strict"),
+        ("The dogs are not running.", "contradiction", "never"),
+        ("Three dogs run.", "contradiction", "never"),
+        ("The dogs run to a ball.", "neutral", "never"),
     ],
 )
-def test_degenerate_output(text, degenerate):
-    assert is_degenerate(text.split()) == degenerate
-
-
-@pytest.mark.parametrize(
-    ("text", "nothing_new"),
-    [
-        ("The dogs are running.", True),
-        ("There is a dog in the park.", True),
-        ("The dogs are not running.", False),
-        ("Three dogs run.", False),
-        ("The dogs run to a ball.", False),
-    ],
-)
-def test_output_that_only_repeats_the_premise(text, nothing_new):
-    premise = bare_words("Two brown dogs run through a park.")
-    assert adds_nothing(bare_words(text), premise) == nothing_new
+def test_useless_output(text, label, dropped):
+    pair = Pair("Two brown dogs run through a park.", text, Label(label))
+    assert is_useless(pair, strict=False) == (dropped == "always")
+    assert is_useless(pair, strict=True) == (dropped != "never")

@@ -8,11 +8,11 @@ import torch
 
 from adventure_allennlp import Augmenter, Label, Pair, read_pairs
 from adventure_allennlp.training.adversary import Adversary
-from adventure_allennlp.training.generator import Generator
-from adventure_allennlp.training.generator_vocabulary import GeneratorVocabulary
-from adventure_allennlp.training.label_check import LabelCheck, Outcome
+from adventure_allennlp.training.generator import Generator, GeneratorOptions
+from adventure_allennlp.training.label_check import CheckOptions, LabelCheck, Outcome
 from adventure_allennlp.training.reinforce import PerExampleReinforce
 from adventure_allennlp.training.screening import Verdict
+from adventure_allennlp.training.seq2seq import GeneratorVocabulary
 
 THREE = {Label.ENTAILMENT, Label.NEUTRAL, Label.CONTRADICTION}
 PREMISE = "A brown dog is sleeping."
@@ -40,15 +40,17 @@ def sure_of_all(pairs):
 def test_the_logic_decides_and_the_discriminator_speaks_only_where_it_abstains(
     hypothesis, label, labels, confidence, outcome
 ):
-    check = LabelCheck(labels, sure_of_all, confidence=confidence)
-    [checked] = check.judge([Pair(PREMISE, hypothesis, label)])
-    assert checked.outcome == outcome
-    assert bool(checked.pair.steps) == (outcome == Outcome.CONFIRMED)
+    check = LabelCheck(labels, sure_of_all, CheckOptions(confidence=confidence))
+    [pair], [found] = check.judge([Pair(PREMISE, hypothesis, label)])
+    assert found == outcome
+    assert bool(pair.steps) == (outcome == Outcome.CONFIRMED)
 
 
 def test_only_a_confirmed_pair_is_paid_and_a_refuted_one_is_charged():
     outcomes = [Outcome.CONFIRMED, Outcome.REFUTED, Outcome.SECONDED, Outcome.UNPROVED, None]
-    rewards = LabelCheck(THREE, sure_of_all, penalty=2).settle(torch.full([5], 0.75), outcomes)
+    rewards = LabelCheck(THREE, sure_of_all, CheckOptions(penalty=2)).settle(
+        torch.full([5], 0.75), outcomes
+    )
     assert rewards.tolist() == [0.75, -2, 0, 0, 0]
 
 
@@ -58,7 +60,9 @@ def test_a_generator_learns_to_write_wrong_labels_unless_it_is_checked(is_checke
     torch.manual_seed(0)
     options = {"hidden_dim": 16, "learning_rate": 0.03, "passes": 60, "temperature": 1.0}
     vocabulary, cpu = GeneratorVocabulary(pairs), torch.device("cpu")
-    generator = Generator(Label.ENTAILMENT, pairs, vocabulary, cpu, dropout=0, **options)
+    generator = Generator(
+        Label.ENTAILMENT, pairs, vocabulary, cpu, GeneratorOptions(dropout=0, **options)
+    )
     generator.pretrain(random.Random(0))
 
     def wrong_share():
@@ -67,7 +71,7 @@ def test_a_generator_learns_to_write_wrong_labels_unless_it_is_checked(is_checke
 
     assert 0.3 < wrong_share() < 0.7
     reinforce = PerExampleReinforce(0.01, likelihood_weight=0, drift_weight=0)
-    check = LabelCheck(THREE, sure_of_all) if is_checked else None
+    check = LabelCheck(THREE, sure_of_all, CheckOptions()) if is_checked else None
     generators = {Label.ENTAILMENT: generator}
     adversary = Adversary(Augmenter([]), THREE, generators, reinforce, None, None, check=check)
     rng, trained_on = random.Random(0), set()

@@ -9,8 +9,8 @@ import transformers
 from tokenizers import Tokenizer, models, pre_tokenizers, processors
 
 from adventure_allennlp import Label, Pair
-from adventure_allennlp.training.generator import Generator
-from adventure_allennlp.training.generator_vocabulary import GeneratorVocabulary
+from adventure_allennlp.training.generator import Generator, GeneratorOptions
+from adventure_allennlp.training.seq2seq import GeneratorVocabulary
 
 PAIRS = [
     Pair("A dog runs", "The dog moves", Label.ENTAILMENT),
@@ -38,7 +38,9 @@ def tiny_t5(tmp_path):
 
 def build(folder, **options):
     vocabulary, cpu = GeneratorVocabulary(PAIRS), torch.device("cpu")
-    return Generator(Label.ENTAILMENT, PAIRS, vocabulary, cpu, model_name=folder, **options)
+    return Generator(
+        Label.ENTAILMENT, PAIRS, vocabulary, cpu, GeneratorOptions(model_name=folder, **options)
+    )
 
 
 @pytest.mark.parametrize("bfloat16", [False, True])
@@ -46,7 +48,7 @@ def test_it_learns_its_pairs_and_is_restored_from_its_decoder_alone(tiny_t5, bfl
     generator = build(tiny_t5, bfloat16=bfloat16, learning_rate=0.02, passes=40)
     assert generator.write(PAIRS).pairs != PAIRS
     generator.pretrain(random.Random(0))
-    weights = generator.pretrained_weights()
+    weights = generator.weights(generator.pretrained)
     assert all(name.startswith("model.decoder.") for name in weights)
     restored = build(tiny_t5, bfloat16=bfloat16)
     restored.load_pretrained(weights)

@@ -42,10 +42,9 @@ class Aligners(torch.nn.Module):
         compared = self.compare(torch.cat(parts, 2)) + _LINK_GAIN * late.unflatten(1, self._each)
         compared = self.refine(self.dropout(compared.relu())).relu()
 
-        pooled = []
-        for side, states in seen.by_side(compared.flatten(1)):
-            # States are never negative, so padding with zeros leaves the maximum alone.
-            pooled += [side.sum(states) / side.lengths.unsqueeze(1), side.pad(states).max(1).values]
+        pooled = [
+            each for side, own in seen.by_side(compared.flatten(1)) for each in side.pool(own)
+        ]
         pair = torch.cat([each.unflatten(1, self._each) for each in pooled], 2).repeat(1, 2, 1)
         return self.classify(self.dropout(self.aggregate(self.dropout(pair)).relu()))
 

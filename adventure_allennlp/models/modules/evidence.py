@@ -53,7 +53,7 @@ class Evidence:
         left_over, downward = self.content * self.unmatched, marks[:, [_DOWNWARD]]
 
         cosines = self._products(self.directions)
-        word_links = _bits(relations, len(WordLink))
+        word_links = bits(relations, len(WordLink))
         measures = [
             cosines,
             cosines * self._products(left_over),
@@ -62,7 +62,7 @@ class Evidence:
         ]
         # Shape: (batch, premise length, hypothesis length, LINKS)
         self.links = torch.cat(
-            [word_links, _bits(logic_links, len(LogicLink)), torch.stack(measures, 3)], 3
+            [word_links, bits(logic_links, len(LogicLink)), torch.stack(measures, 3)], 3
         )
 
         # Shape: (batch, 1)
@@ -103,7 +103,8 @@ class Evidence:
         return (premises @ hypotheses.mT).relu()
 
 
-def _bits(codes: torch.Tensor, width: int) -> torch.Tensor:
+def bits(codes: torch.Tensor, width: int) -> torch.Tensor:
+    """Each code's lowest bits, as 0 or 1 along a new last dimension."""
     return functional.embedding(codes.int(), _bit_table(width, codes.device))
 
 

@@ -20,7 +20,7 @@ class Packing:
         self.mask = mask  # Shape: (batch, length)
         self.lengths = mask.sum(1)
         self._places = mask.flatten().nonzero().squeeze(1)
-        self._sentences = self._places // mask.size(1)
+        self.sentences = self._places // mask.size(1)
 
     def __len__(self) -> int:
         return len(self._places)
@@ -29,13 +29,29 @@ class Packing:
         return padded.flatten(0, 1).index_select(0, self._places)
 
     def pad(self, packed: torch.Tensor) -> torch.Tensor:
-        padded = packed.new_zeros(self.mask.numel(), packed.size(1))
+        padded = packed.new_zeros(self.mask.numel(), *packed.shape[1:])
         return padded.index_copy_(0, self._places, packed).unflatten(0, self.mask.shape)
 
     def sum(self, packed: torch.Tensor) -> torch.Tensor:
         """Each sentence's total. Shape: (batch, width)"""
         totals = packed.new_zeros(len(self.mask), packed.size(1))
-        return totals.index_add_(0, self._sentences, packed)
+        return totals.index_add_(0, self.sentences, packed)
+
+    def pool(self, packed: torch.Tensor) -> list[torch.Tensor]:
+        """Each sentence's mean and maximum, of states that are never below the padding's 0."""
+        return [self.sum(packed) / self.lengths.unsqueeze(1), self.pad(packed).max(1).values]
+
+    def attend(
+        self, scores: torch.Tensor, sentences: torch.Tensor, packed: torch.Tensor
+    ) -> torch.Tensor:
+        """For each row of `scores`, the mean by its softmax of one of `sentences`' tokens."""
+        real, counts = self.mask[sentences], self.lengths[sentences]
+        weights = scores.masked_fill(~real, -torch.inf).softmax(1)[real].to(packed.dtype)
+        tokens = self.pad(torch.arange(len(self), device=real.device))[sentences][real]
+        starts = counts.cumsum(0) - counts
+        return functional.embedding_bag(
+            tokens, packed, starts, mode="sum", per_sample_weights=weights
+        )
 
     def softmax(self, scores: torch.Tensor) -> torch.Tensor:
         """Attention over this side's real tokens, from scores of shape (batch, any, length)."""
@@ -71,12 +87,3 @@ def embed_distinct(
         for name, column in ids.items()
     }
     return embedder(distinct).squeeze(0), rows, left, right
-
-
-def with_first_token(
-    packing: Packing, rows: torch.Tensor, row: int
-) -> tuple[Packing, torch.Tensor]:
-    """Start each sentence with the token in `row`."""
-    longer = Packing(functional.pad(packing.mask, (1, 0), value=True))
-    padded = packing.pad(rows.unsqueeze(1)).squeeze(2)
-    return longer, longer.pack(functional.pad(padded, (1, 0), value=row))

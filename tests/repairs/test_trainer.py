@@ -11,19 +11,18 @@ from adventure_allennlp.errors import InputError
 PLAIN = {"trainer.callbacks.0": {"type": "adventure"}, "dataset_reader.augmenters": {}}
 
 
-@pytest.mark.parametrize(
-    "overrides, steps",
-    [({"dataset_reader.fraction": 0.3}, 1), ({"distributed": {"cuda_devices": [-1, -1]}}, 2)],
-)
-def test_a_schedule_ends_where_training_does(train_tiny, overrides, steps):
-    scheduler = {"type": "polynomial_decay", "end_learning_rate": 0.0}
-    run = train_tiny(
-        PLAIN | overrides | {"trainer.learning_rate_scheduler": scheduler},
-        include_package=["adventure_allennlp.plugin"],
-    )
+def test_a_key_that_nothing_reads_is_refused(train_tiny):
+    with pytest.raises(InputError, match="Did you mean `patience`"):
+        train_tiny(PLAIN | {"trainer.patiense": 2})
+
+
+def test_a_schedule_ends_where_training_does_and_no_bar_is_drawn_in_a_log(train_tiny, capsys):
+    scheduler = {"trainer.learning_rate_scheduler": {"type": "polynomial_decay"}}
+    run = train_tiny(PLAIN | scheduler | {"dataset_reader.fraction": 0.3})
+    assert "it/s" not in capsys.readouterr().err
     [state] = [torch.load(path) for path in run.glob("training_state_*.th")]
     schedule = state["learning_rate_scheduler"]
-    assert schedule["steps"] == schedule["total_steps"] == 3 * steps
+    assert schedule["steps"] == schedule["total_steps"] == 3
     assert state["optimizer"]["param_groups"][0]["lr"] == 0
 
 

@@ -62,7 +62,6 @@ def test_a_corrected_command_trains_into_the_same_folder(adventure, tmp_path):
         ([*TRAIN, "-o", '{"model.type": "oops"}'], "oops"),
         ([*TRAIN, "-o", '{"model.oops": 1}'], "oops"),
         ([*TRAIN, "-o", '{"trainer.num_epochs": "two"}'], "num_epochs"),
-        ([*TRAIN, "-o", '{"trainer.patiense": 2}'], "Did you mean `patience`?"),
         ([*TRAIN, "-o", '{"trainer.use_amp": true}'], "`trainer.use_amp` needs a GPU"),
         ([*TRAIN, "--include-package", "oops"], "no such package"),
     ],
@@ -102,9 +101,11 @@ def test_force_spares_a_folder_that_is_not_a_run(adventure, tmp_path):
     assert (tmp_path / "thesis.tex").exists()
 
 
-def test_spawned_workers_are_told_to_import_the_plugin():
-    options = _allennlp.parse("train", ["config", "-s", "run"])
-    assert options.include_package == ["adventure_allennlp.plugin"]
+def test_spawned_workers_are_told_to_import_the_plugin(adventure, monkeypatch, tmp_path):
+    seen = {}
+    monkeypatch.setattr("allennlp.commands.train.train_model", lambda **given: seen.update(given))
+    adventure(*TRAIN, "-s", tmp_path / "run")
+    assert seen["include_package"] == ["adventure_allennlp.plugin"]
 
 
 def test_a_workers_mistake_loses_its_traceback():

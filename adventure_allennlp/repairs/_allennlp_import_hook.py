@@ -4,9 +4,9 @@ It subclasses `transformers.AdamW`, which transformers 4.50 removed, so it is le
 modules import torchvision, for images alone. We do not install that, since its usual build breaks
 beside a CPU build of torch, so they are lent an empty one.
 
-The `allennlp` command imports AllenNLP before any plugin, and so may a user's program. So
-`adventure setup` copies this file beside AllenNLP, with a `.pth` file that imports it as Python
-starts. It must therefore stay quick to import, and import nothing of this package.
+The `allennlp` command imports AllenNLP before any plugin, and so may a user's program. So the wheel
+also puts this file at the top of site-packages, with a `.pth` file that imports it as Python
+starts, and pip removes both with the package. It must stay quick to import, and stand alone.
 """
 
 import sys

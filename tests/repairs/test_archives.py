@@ -1,27 +1,17 @@
-"""The repairs that concern kills are tested in training/test_recovery.py."""
-
 import io
 import shutil
 import tarfile
 import tempfile
 
 import pytest
-import torch
 from allennlp.models import load_archive
-from allennlp.training.moving_average import ExponentialMovingAverage
-from allennlp.training.optimizers import HuggingfaceAdamWOptimizer
 
-import adventure_allennlp.compat  # noqa: F401
+import adventure_allennlp.plugin  # noqa: F401
 from adventure_allennlp.errors import InputError
 
 
-@pytest.mark.parametrize("has_filters", [False, True])
 @pytest.mark.parametrize("through_a_link", [False, True])
-def test_an_archive_cannot_write_outside_its_folder(
-    tmp_path, monkeypatch, through_a_link, has_filters
-):
-    if not has_filters:  # As in Python 3.11.2.
-        monkeypatch.delattr(tarfile, "data_filter", raising=False)
+def test_an_archive_cannot_write_outside_its_folder(tmp_path, monkeypatch, through_a_link):
     (tmp_path / "temporary").mkdir()
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path / "temporary"))
     with tarfile.open(tmp_path / "model.tar.gz", "w:gz") as archive:
@@ -69,27 +59,3 @@ def test_cut_weights_are_named(tiny_run, tmp_path, size):
     (run / "best.th").unlink()
     with pytest.raises(InputError, match="has no weights"):
         load_archive(run)
-
-
-def test_a_restored_average_still_acts_on_the_model():
-    saved = ExponentialMovingAverage([("weight", torch.tensor([5.0]))]).state_dict()
-    weight = torch.tensor([1.0])
-    average = ExponentialMovingAverage([("weight", weight)])
-    average.load_state_dict(saved)
-    average.assign_average_value()
-    assert weight.item() == 5
-
-
-@pytest.mark.parametrize(
-    ("correct_bias", "expected"), [(True, [0.710192, -1.664236]), (False, [-0.049090, -0.815867])]
-)
-def test_huggingface_adamw_steps_as_it_did_on_transformers_4_43(correct_bias, expected):
-    weight = torch.nn.Parameter(torch.tensor([1.0, -2.0]))
-    optimizer = HuggingfaceAdamWOptimizer(
-        [("weight", weight)], lr=0.1, eps=0.01, weight_decay=0.1, correct_bias=correct_bias
-    )
-    for _ in range(3):
-        optimizer.zero_grad()
-        weight.square().sum().backward()
-        optimizer.step()
-    assert weight.tolist() == pytest.approx(expected, abs=1e-5)
