@@ -61,7 +61,7 @@ class Target:
             said = {"predicted": answer.predicted.value, "probs": answer.probs}
             extras = candidate.pair.extras | {"family": candidate.family} | said
             pair = replace(candidate.pair, extras=extras)
-            self.failures[candidate.rule] = Candidate(pair, candidate.moves)
+            self.failures[candidate.rule] = replace(candidate, pair=pair, parent=None)
 
     def nearest_miss(self) -> Candidate | None:
         """The pair to lengthen next: the one that the model came nearest to getting wrong."""

@@ -10,9 +10,9 @@ from typing import NamedTuple
 from more_itertools import map_reduce
 
 from adventure_allennlp.generation.analysis import Analysis
-from adventure_allennlp.generation.composition import Composition, Side
+from adventure_allennlp.generation.composition import Composition, H, P
 from adventure_allennlp.generation.edits import Edit
-from adventure_allennlp.generation.pairing import Candidate, Site, edited
+from adventure_allennlp.generation.pairing import Opening, Site, edited
 from adventure_allennlp.generation.rules import Rule
 from adventure_allennlp.generation.turns import shuffled, take_turns
 from adventure_allennlp.knowledge.relation import Relation
@@ -30,12 +30,11 @@ class Draw(NamedTuple):
     requests: list[tuple[Label, Pair]]
 
 
-class _Offer(NamedTuple):
-    """A text, its openings with the relations that give one label there, and all of those."""
-
-    text: str
-    ways: list[tuple[Candidate, Side, set[Relation]]]
-    wanted: set[Relation]
+class _Goal(NamedTuple):
+    label: Label
+    orders: list[int]
+    # For each site, the relations that would give such a pair, and those that each rule offers.
+    sites: list[tuple[set[Relation], tuple[frozenset[Relation], ...]]]
 
 
 def quotas(shares: Mapping[Label, int], size: int, rng: random.Random) -> dict[Label, int]:
@@ -72,9 +71,12 @@ class Balancer:
         sources = map_reduce(range(len(self.rules)), lambda index: self.rules[index].source)
         draw = Draw([], [], [])
         for label, quota in quotas(shares or Counter(self.composition.labels), size, rng).items():
-            apart = shares and self.composition.is_paper
-            orders = [self._able(label, each) for each in (([1], [2]) if apart else ([1, 2],))]
-            streams = {source: self._stream(each, orders) for source, each in sources.items()}
+            # Paper mode's two orders take turns, or nearly all entailments would be first-order,
+            # and a model would learn that sentences which differ much do not entail. Sound mode
+            # inherits no entailment, so there turns would teach just that.
+            groups = ([1], [2]) if shares and self.composition.is_paper else ([1, 2],)
+            goals = [self._goal(label, orders) for orders in groups]
+            streams = {source: self._stream(rules, goals) for source, rules in sources.items()}
             if label in writers:
                 streams[SEQ2SEQ] = shuffled(list({p.premise: p for p in originals}.values()), rng)
             for source, pair in islice(take_turns(streams, rng, weights), quota):
@@ -85,58 +87,54 @@ class Balancer:
                     draw.sources.append(source)
         return draw
 
-    def _able(self, label: Label, orders: list[int]) -> list[_Offer]:
+    def _goal(self, label: Label, orders: list[int]) -> _Goal:
         relations = self.composition.relations
+        first = relations[P, None, label] | relations[H, None, label] if 1 in orders else set()
         sites = []
-        for text, every in self.sites:
-            ways = [
-                (start, side, relations[side, start.pair.label, label])
-                for start, side in every
-                if start.pair.order in orders
-            ]
-            sites.append(_Offer(text, ways, set().union(*(way[2] for way in ways))))
-        return sites
+        for text, (*_, (start, side)) in self.sites:
+            inherits = start.label and 2 in orders
+            wanted = first | relations[side, start.label, label] if inherits else first
+            sites.append((wanted, self.analyses[text].relations))
+        return _Goal(label, orders, sites)
 
-    def _stream(self, rules: list[int], orders: list[list[_Offer]]) -> Iterator[Pair]:
-        """New pairs from the rules of one source.
-
-        In paper mode the two orders take turns, or nearly all entailments would be first-order, and
-        a model would learn that sentences which differ much do not entail. Sound mode inherits no
-        entailment, so there turns would teach just that.
-        """
-        streams = [self._spread(rules, sites) for sites in orders]
+    def _stream(self, rules: list[int], goals: list[_Goal]) -> Iterator[Pair]:
+        """New pairs from the rules of one source."""
+        streams = [self._spread(rules, goal) for goal in goals]
         if len(streams) == 1:
             return streams[0]
         return (pair for _, pair in take_turns(dict(enumerate(streams)), self.rng))
 
-    def _spread(self, rules: list[int], sites: list[_Offer]) -> Iterator[Pair]:
+    def _spread(self, rules: list[int], goal: _Goal) -> Iterator[Pair]:
         """Over as many sentences as can be, as `take_turns` would, but with none set up early."""
         able = {
             n
             for index in rules
-            for n, site in enumerate(sites)
-            if not site.wanted.isdisjoint(self.analyses[site.text].relations[index])
+            for n, (wanted, offered) in enumerate(goal.sites)
+            if offered[index] and not wanted.isdisjoint(offered[index])
         }
         unfinished = {}
         for n in shuffled(sorted(able), self.rng):
-            pairs = self._pairs(rules, sites[n])
+            pairs = self._pairs(rules, goal, *self.sites[n])
             if pair := next(pairs, None):
                 unfinished[n] = pairs
                 yield pair
         yield from (pair for _, pair in take_turns(unfinished, self.rng))
 
-    def _pairs(self, rules: list[int], site: _Offer) -> Iterator[Pair]:
-        key = site.text, self.rules[rules[0]].source
+    def _pairs(
+        self, rules: list[int], goal: _Goal, text: str, ways: list[Opening]
+    ) -> Iterator[Pair]:
+        key = text, self.rules[rules[0]].source
         if key not in self._chosen:
-            found = self.analyses[site.text].edits
+            found = self.analyses[text].edits
             edits = [(self.rules[index], edit) for index in rules for edit in found[index]]
             too_many = len(edits) > EDITS_PER_SOURCE
             self._chosen[key] = self.rng.sample(edits, EDITS_PER_SOURCE) if too_many else edits
         options = [
             (start, side, rule, edit)
             for rule, edit in self._chosen[key]
-            for start, side, relations in site.ways
-            if edit.relation in relations
+            for start, side in ways
+            if start.order in goal.orders
+            and edit.relation in self.composition.relations[side, start.label, goal.label]
         ]
         for option in shuffled(options, self.rng):
             candidate = edited(*option, self.composition)

@@ -7,7 +7,7 @@ from unicodedata import normalize
 
 from adventure_allennlp.errors import InputError
 from adventure_allennlp.files import StrPath, read_lines
-from adventure_allennlp.pairs import Pair, PairSource, as_pairs
+from adventure_allennlp.pairs import Label, Pair, PairSource, as_pairs
 from adventure_allennlp.pairs.records import USUAL_NAMES
 
 Item = Pair | str
@@ -19,14 +19,21 @@ _OURS = {*USUAL_NAMES["label"], "family", "predicted", "probs"}
 
 
 def items_in(source: PairSource) -> Iterator[Item]:
-    """Sentences as they are, and all else through `as_pairs`. A string is never a path."""
+    """Sentences and sound `Pair`s as they are, all else checked. A string is never a path."""
     is_table = isinstance(source, Mapping | bytes) or any(hasattr(source, a) for a in _TABLES)
     if is_table or not isinstance(source, Iterable):
         yield from as_pairs(source, labelled=False)
         return
     items = [source] if isinstance(source, str) else source
-    for are_texts, run in groupby(items, lambda item: isinstance(item, str)):
-        yield from run if are_texts else as_pairs(run, labelled=False)  # noqa: B031
+    for ready, run in groupby(items, _is_item):
+        yield from run if ready else as_pairs(run, labelled=False)  # noqa: B031
+
+
+def _is_item(item: object) -> bool:
+    if isinstance(item, Pair):
+        texts = isinstance(item.premise, str) and isinstance(item.hypothesis, str)
+        return texts and isinstance(item.label, Label | None)
+    return isinstance(item, str)
 
 
 def read_sentences(path: StrPath, encoding: str) -> Iterator[str]:

@@ -4,12 +4,12 @@
 """
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cache
 from typing import NamedTuple
 
 from adventure_allennlp.generation.analysis import Analysis
-from adventure_allennlp.generation.composition import C, Composition, E, N, Side
+from adventure_allennlp.generation.composition import C, Composition, E, H, N, P, Side
 from adventure_allennlp.generation.edits import Edit
 from adventure_allennlp.generation.paragraphs import may_settle, words_of
 from adventure_allennlp.generation.rules.rule import Rule
@@ -33,11 +33,17 @@ class Move(NamedTuple):
 class Candidate:
     """A pair, and the moves that made it. It counts for the rule and `family` of the first.
 
-    Going by `parent` leads to a start, which has no moves: an original pair, or a sentence against
-    itself. One that can take no further edit has no parent.
+    Going by `parent` leads to a start, which has no moves, and whose `pair` is the input. Its
+    `texts` are the input's, or one of them twice with no `label`. One that can take no further edit
+    has no parent.
     """
 
     pair: Pair
+    # The premise and the hypothesis, so that a `Side` picks one.
+    texts: tuple[str, str]
+    label: Label | None = None
+    order: int = 1
+    steps: tuple[Step, ...] = ()
     moves: tuple[Move, ...] = ()
     family: str = ""
     parent: "Candidate | None" = field(default=None, repr=False)
@@ -45,11 +51,6 @@ class Candidate:
     @property
     def rule(self) -> str:
         return self.moves[0].rule
-
-    @property
-    def texts(self) -> tuple[str, str]:
-        """The premise and the hypothesis, so that a `Side` picks one."""
-        return self.pair.premise, self.pair.hypothesis
 
 
 # A pair, and the side of it to edit.
@@ -60,14 +61,14 @@ Site = tuple[str, list[Opening]]
 
 def openings(source: Pair) -> list[Site]:
     """For each of its texts: against itself, forward and backward, and then in the pair."""
-    texts = [source.premise, source.hypothesis]
-    given = Candidate(replace(source, order=2, steps=source.label and _given(source.label)))
+    texts, label = (source.premise, source.hypothesis), source.label
     found = []
-    for side, text in zip(Side, texts[: len(set(texts))], strict=False):
-        alone = {"premise": text, "hypothesis": text, "label": None, "steps": None}
-        mirror = Candidate(replace(source, order=1, also_right=_NO_OTHER, **alone))
-        ways = [(mirror, Side.HYPOTHESIS), (mirror, Side.PREMISE)]
-        found.append((text, [*ways, (given, side)] if source.label else ways))
+    for side, text in zip((P, H), dict.fromkeys(texts), strict=False):
+        mirror = Candidate(source, (text, text))
+        ways = [(mirror, H), (mirror, P)]
+        if label:
+            ways.append((Candidate(source, texts, label, 2, _given(label)), side))
+        found.append((text, ways))
     return found
 
 
@@ -87,10 +88,10 @@ def edited(
 ) -> Candidate | None:
     """`start` with one side edited, if its label is then sure. Paper mode has no vetoes."""
     before = start.pair
-    label = composition.tables[before.order or 1].get((side, before.label, edit.relation))
+    label = composition.tables[start.order].get((side, start.label, edit.relation))
     if label is None:
         return None
-    is_mirror, on_premise = before.label is None, side is Side.PREMISE
+    is_mirror, on_premise = start.label is None, side is P
     composes = rule.composes and edit.reversible and not (edit.backwards_only or edit.context)
     may_face_itself = edit.reversible if on_premise else not edit.backwards_only
     if not (may_face_itself if is_mirror else composes):
@@ -108,11 +109,12 @@ def edited(
     move = Move(side, rule.name, text[edit.start : edit.end], edit.text)
     # The steps lead from the premise to the hypothesis, but an original's label comes first.
     turned = on_premise and (is_mirror or bool(start.moves))
-    earlier = before.steps or ()
-    steps = (*backwards(edit.steps), *earlier) if turned else (*earlier, *edit.steps)
+    steps = backwards(edit.steps) + start.steps if turned else start.steps + edit.steps
     # Another doer, or two parties exchanged, is neutral, but many readers take it for a rival.
     has_rival = edit.relation is Relation.INDEPENDENT and rule.swaps_names
-    either = label is N and (has_rival or composition.negative or C in before.also_right)
+    either = label is N and (
+        has_rival or composition.negative or (C in before.also_right and not is_mirror)
+    )
     change = (move.new, move.old) if turned else (move.old, move.new)
     pair = Pair(
         premise,
@@ -122,7 +124,7 @@ def edited(
         pair_id=before.pair_id,
         category=before.category,
         rule=start.rule if start.moves else rule.name,
-        order=before.order,
+        order=start.order,
         edit=before.edit if start.moves else change,
         steps=steps if edit.steps else None,
         extras=dict(before.extras),
@@ -130,19 +132,20 @@ def edited(
     )
     if not composition.is_paper and _is_vetoed(pair, start, move, edit):
         return None
-    family = start.family or rule.family
-    return Candidate(pair, (*start.moves, move), family, start if composes else None)
+    moves, family = (*start.moves, move), start.family or rule.family
+    parent = start if composes else None
+    return Candidate(pair, (premise, hypothesis), label, start.order, steps, moves, family, parent)
 
 
 def _is_vetoed(pair: Pair, start: Candidate, move: Move, edit: Edit) -> bool:
     """Whether the label is right on paper, and often wrong in English."""
-    if start.pair.label is None:
-        denies = move.side is Side.HYPOTHESIS and edit.relation is Relation.EXCLUSIVE
+    if start.label is None:
+        denies = move.side is H and edit.relation is Relation.EXCLUSIVE
         if not edit.alone or pair.label is E or denies:
             return False
         # Another sentence of the paragraph could change the label, or clash with the edited one.
-        sentence = edit.apply_alone(start.pair.premise)[move.side is Side.PREMISE]
-        return may_settle(start.pair.premise, edit, sentence, pair.hypothesis)
+        sentence = edit.apply_alone(start.texts[0])[move.side is P]
+        return may_settle(start.texts[0], edit, sentence, pair.hypothesis)
     if any(_pile_up(move, earlier) for earlier in start.moves):
         return True
     if pair.label is C:  # "Last year, Jo ran" and "Jo did not run" can both be true.
