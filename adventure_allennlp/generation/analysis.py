@@ -69,17 +69,17 @@ class Analyser:
         usage = self.usage or Usage(() if is_paper else texts)
         lexicons = [rule for rule in self.rules if isinstance(rule, TableRule) and rule.rows]
         for text, parts in zip(texts, _parsed(texts, is_paper), strict=True):
-            english = [each for each in parts if is_paper or is_editable(each[1])]
-            if not english:
+            plain = [each for each in parts if is_paper or is_editable(each[1])]
+            if not plain:
                 no_part = f"with no sentence of under {MAX_LENGTH:,} characters that stands alone"
                 why = "that are not plain English sentences" if parts else no_part
                 analyses[text] = nothing._replace(left_out=why)
                 continue
-            for _, sentence in english:
+            for _, sentence in plain:
                 sentence.shared(Setting).usage = usage
-            kept = self._kept(text, english)
+            kept = self._kept(text, plain)
             relations = [_shared(frozenset([edit.relation for edit in edits])) for edits in kept]
-            notes = tuple(n for rule in lexicons for _, each in english for n in rule.notes(each))
+            notes = tuple(n for rule in lexicons for _, each in plain for n in rule.notes(each))
             analyses[text] = Analysis(tuple(kept), tuple(relations), notes=notes)
         return analyses
 

@@ -166,8 +166,8 @@ def test_from_python_with_text_that_looks_like_markup(models, capsys):
     assert "<mark>" in result.to_html() and result._repr_html_().startswith("<iframe")
     assert capsys.readouterr() == ("", "")
 
-    result = api.attack(f"{models}:overlap", ["The boy is swimming in a lake near <img src=x>."])
-    assert result.failures and "<img" not in result.to_html()
+    result = api.attack(f"{models}:overlap", ["The boy is swimming in a lake. See <img src=x>."])
+    assert "&lt;img" in result.to_html() and "<img" not in result.to_html()
 
 
 @pytest.mark.parametrize(

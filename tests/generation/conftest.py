@@ -18,6 +18,12 @@ def with_lexicon(tmp_path):
 
 
 @pytest.fixture
+def letters_as_sentences(monkeypatch):
+    """For made-up rules, which edit texts such as "p"."""
+    monkeypatch.setattr("adventure_allennlp.generation.analysis.is_editable", lambda _: True)
+
+
+@pytest.fixture
 def rewrites():
     """What an augmenter turns a sentence into, as {hypothesis: label}."""
 

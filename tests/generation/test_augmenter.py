@@ -60,7 +60,7 @@ def test_draws_are_fresh_and_depend_only_on_batch_and_seed(augmenter):
 
 
 @pytest.mark.parametrize(("alpha", "expected"), [(0, {}), (0.5, {E: 15, N: 9, C: 6})])
-def test_alpha(alpha, expected):
+def test_alpha(letters_as_sentences, alpha, expected):
     pairs = draw(Augmenter([Suffix("a")], alpha=alpha)).pairs
     assert Counter(pair.label for pair in pairs) == expected
 
@@ -69,7 +69,7 @@ def test_quotas_go_by_largest_remainder():
     assert quotas({E: 5, N: 3, C: 2}, 4, random.Random(0)) == {E: 2, N: 1, C: 1}
 
 
-def test_sources_take_equal_turns_within_each_label():
+def test_sources_take_equal_turns_within_each_label(letters_as_sentences):
     drawn = draw(Augmenter([Suffix("a"), Suffix("b")]), writers=[E, C])
     counts = Counter(zip(drawn.sources, (pair.label for pair in drawn.pairs), strict=True))
     assert counts == {(s, label): n for s in "ab" for label, n in {E: 10, N: 9, C: 4}.items()}
@@ -77,7 +77,7 @@ def test_sources_take_equal_turns_within_each_label():
     assert len(set(drawn.requests)) == 14
 
 
-def test_weights_shift_sources_but_not_labels():
+def test_weights_shift_sources_but_not_labels(letters_as_sentences):
     drawn = draw(Augmenter([Suffix("a"), Suffix("b")]), weights={"a": 9, "b": 1})
     assert 45 < drawn.sources.count("a") < 60
     assert Counter(pair.label for pair in drawn.pairs) == {E: 30, N: 18, C: 12}
@@ -149,7 +149,7 @@ def test_no_pair_is_unchanged_empty_or_repeated(augmenter):
     assert {pair.order for pair in pairs} == {1, 2}
 
 
-def test_stream_keeps_alpha_and_balance_across_batches():
+def test_stream_keeps_alpha_and_balance_across_batches(letters_as_sentences):
     sentences = [f"s{i}" for i in range(600)]
     rule = Suffix("a", Relation.ENTAILED, Relation.EXCLUSIVE)
     counts = Counter(pair.label for pair in Augmenter([rule], alpha=0.3).stream(sentences))

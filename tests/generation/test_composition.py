@@ -9,6 +9,8 @@ from adventure_allennlp.generation.edits import Edit
 from adventure_allennlp.generation.rules import Rule
 from adventure_allennlp.knowledge.relation import Relation
 
+pytestmark = pytest.mark.usefixtures("letters_as_sentences")
+
 E, N, C = Label.ENTAILMENT, Label.NEUTRAL, Label.CONTRADICTION
 NOT_E = Label.NOT_ENTAILMENT
 RELATIONS = {E: Relation.ENTAILED, C: Relation.EXCLUSIVE, N: Relation.INDEPENDENT}
