@@ -94,9 +94,10 @@ class Search:
 
     def _begin(self, block: Sequence[Pair]) -> list[Target]:
         """Ask about the labelled inputs, and return those that can be attacked."""
+        budget = self.settings.budget
         answers = iter(self.examiner.ask([source for source in block if source.label]))
         targets = [
-            Target(each, self.settings.budget - bool(each.label), each.label and next(answers))
+            Target(each, budget - 1, next(answers)) if each.label else Target(each, budget)
             for each in block
         ]
         self.targets += targets

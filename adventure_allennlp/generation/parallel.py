@@ -5,21 +5,23 @@ import os
 import signal
 import threading
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
 from typing import Any
 
 _function: Callable[[Any], Any]
 
 
-def ordered_map(function: Callable[[Any], Any], jobs: Iterable[Any], workers: int) -> Iterator[Any]:
+def ordered_map(
+    function: Callable[[Any], Any], jobs: Iterable[Any], workers: int
+) -> Generator[Any, None, None]:
     """`map` on several processes. `Executor.map` would read every job ahead, and keep them all."""
     if workers == 1:
         yield from map(function, jobs)
         return
     waiting: deque[Future[Any]] = deque()
     # The function goes once, not with each job: it may hold all of PPDB.
-    with ProcessPoolExecutor(workers, initializer=_start, initargs=[function]) as pool:
+    with ProcessPoolExecutor(workers, initializer=_start, initargs=(function,)) as pool:
         try:
             for job in jobs:
                 waiting.append(pool.submit(_work, job))
