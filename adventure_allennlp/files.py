@@ -34,7 +34,7 @@ _NOT_TEXT_SUFFIXES = (
 
 
 def read_text(path: StrPath) -> str:
-    return "".join(piece for _, piece in read_pieces(path))
+    return "".join(piece for _, piece in read_pieces(path)).removeprefix("\ufeff")
 
 
 def read_lines(path: StrPath, encoding: str = "utf-8") -> Iterator[tuple[int, str]]:

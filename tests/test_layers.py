@@ -51,6 +51,6 @@ def test_no_layer_under_the_plugin_imports_allennlp_or_torch_when_it_is_imported
     paths = [path.relative_to(ROOT) for path in sorted(ROOT.glob("adventure_allennlp/**/*.py"))]
     names = [".".join(path.with_suffix("").parts).removesuffix(".__init__") for path in paths]
     modules = [name for name in names if light & set(name.split(".")[1:2])]
-    assert "adventure_allennlp.report.page" in modules
+    assert "adventure_allennlp.report.result" in modules
     result = python(IMPORT_EACH, *modules)
     assert result.returncode == 0, result.stderr

@@ -17,7 +17,10 @@ from adventure_allennlp.errors import InputError
 
 DISTRIBUTION = "adventure-allennlp"
 # The modules that our code imports from each of setup.cfg's extras.
-HF_MODULES = {"huggingface_hub", "onnx", "onnxruntime", "safetensors", "torch", "transformers"}
+HF_MODULES = {
+    *("huggingface_hub", "onnx", "onnxruntime", "safetensors"),
+    *("tokenizers", "torch", "transformers"),
+}
 FULL_MODULES = {"_jsonnet", "allennlp", "allennlp_models", "matplotlib"}
 
 _ALLENNLP = {"allennlp": "allennlp==2.10.1", "allennlp_models": "allennlp-models==2.10.1"}

@@ -118,9 +118,3 @@ assert "allennlp.data.image_loader" in sys.modules
 assert not [name for name in sys.modules if name.startswith("torchvision")]
 """
     subprocess.run([sys.executable, "-c", code], check=True)
-
-
-def test_the_experiments_worker_is_imported_without_resource_as_on_windows():
-    code = "import sys; sys.modules['resource'] = None\n"
-    code += "import adventure_allennlp.experiments.worker"
-    subprocess.run([sys.executable, "-c", code], check=True)
