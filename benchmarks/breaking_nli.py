@@ -13,7 +13,7 @@ import numpy as np
 from adventure_allennlp import Label, Pair
 from adventure_allennlp.classifiers import load_classifier
 from adventure_allennlp.display import text_table
-from adventure_allennlp.knowledge import everyday, prose
+from adventure_allennlp.knowledge import everyday
 from adventure_allennlp.knowledge.english import word_series
 from adventure_allennlp.language.grammar import lemma_of
 from adventure_allennlp.report.answers import answer
@@ -21,7 +21,7 @@ from adventure_allennlp.report.sets import read_set
 
 LISTED = {
     (word.lower(), other.lower())
-    for tables in (everyday.TABLES, prose.TABLES)
+    for tables in (everyday.TABLES, everyday.PROSE)
     for table in tables.values()
     for (_, word), others in table.items()
     for other in others

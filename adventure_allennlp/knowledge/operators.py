@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from adventure_allennlp.knowledge.data_files import read_data, split_words, word_set
+from adventure_allennlp.knowledge import data
 from adventure_allennlp.knowledge.relation import Relation
 
-_DATA = read_data("operators.toml")
+_DATA = data.entry("operators")
 _SYMBOLS = {
     "=": Relation.EQUIVALENT,
     "<": Relation.ENTAILED,
@@ -73,16 +73,12 @@ def operator(word: str, argument: str) -> Operator:
     return Operator(word, *signatures, implies.replace("/", "") or None)
 
 
-def _operators(table: Mapping[str, str]) -> dict[str, Operator]:
-    return {
-        word: operator(word, argument)
-        for argument, words in table.items()
-        for word in split_words(words)
-    }
+def _operators(name: str) -> dict[str, Operator]:
+    return {word: operator(word, how) for word, how in data.inverse(f"operators.{name}").items()}
 
 
-def _classes(table: Mapping[str, str]) -> dict[str, frozenset[str]]:
-    return {name: word_set(words) for name, words in table.items()}
+def _classes(name: str) -> dict[str, frozenset[str]]:
+    return {key: frozenset(words) for key, words in data.table(f"operators.{name}").items()}
 
 
 class Quantifier(NamedTuple):
@@ -102,7 +98,7 @@ def _quantifier(name: str, entry: Mapping[str, Any]) -> Quantifier:
         name,
         operator(name, entry["noun"]),
         operator(name, entry["scope"]),
-        word_set(entry["shares"]) if "shares" in entry else None,
+        frozenset(entry["shares"].split()) if "shares" in entry else None,
         **{key: entry[key] for key in ("exact", "some", "pronoun") if key in entry},
     )
 
@@ -124,10 +120,10 @@ SHARES = ("none", "few", "half", "most", "all")
 QUANTIFIERS = {
     name: _quantifier(name, entry)
     for entry in _DATA["quantifiers"]
-    for name in split_words(entry["words"])
+    for name in data.split(entry["words"])
 }
-FREE_CHOICE_PRONOUNS = word_set(_DATA["free_choice"]["pronouns"])
-FREE_CHOICE = word_set(_DATA["free_choice"]["determiners"]) | FREE_CHOICE_PRONOUNS
+FREE_CHOICE_PRONOUNS = data.words("operators.free_choice.pronouns")
+FREE_CHOICE = data.words("operators.free_choice.determiners") | FREE_CHOICE_PRONOUNS
 PRONOUN_NOUNS: dict[str, str] = _DATA["pronoun_nouns"]
 SUBORDINATORS = {
     word: Subordinator(
@@ -137,26 +133,21 @@ SUBORDINATORS = {
         operator(word, entry.get("when_first", entry["clause"])),
     )
     for entry in _DATA["subordinators"]
-    for word in split_words(entry["words"])
+    for word in data.split(entry["words"])
 }
-ADVERBS = _operators(_DATA["adverbs"])
-MODALS = _operators(_DATA["modals"])
+ADVERBS = _operators("adverbs")
+MODALS = _operators("modals")
 NEGATED_MODALS = {
     word: operator(f"{word} not", argument)
-    for argument, words in _DATA["negated_modals"].items()
-    for word in split_words(words)
+    for word, argument in data.inverse("operators.negated_modals").items()
 }
-DUTIES = {
-    modal: word_set(states)
-    for states, modals in _DATA["duties"].items()
-    for modal in split_words(modals)
-}
-CONJUNCTIONS = _operators(_DATA["conjunctions"])
-PREPOSITIONS = _operators(_DATA["prepositions"])
-VERB_OBJECTS = _operators(_DATA["verbs"]["object"])
+DUTIES = {modal: set(states.split()) for modal, states in data.inverse("operators.duties").items()}
+CONJUNCTIONS = _operators("conjunctions")
+PREPOSITIONS = _operators("prepositions")
+VERB_OBJECTS = _operators("verbs.object")
 # By the embedding word's part of speech and the form of its clause.
 EMBEDDERS = {
-    (pos, form): _operators(_DATA[table][form])
+    (pos, form): _operators(f"{table}.{form}")
     for pos, table in {"v": "verbs", "a": "adjectives", "n": "nouns"}.items()
     for form in ("infinitive", "gerund", "that")
     if form in _DATA[table]
@@ -165,8 +156,16 @@ DEGREES = {
     word: {place: operator(word, argument) for place, argument in entry.items()}
     for word, entry in _DATA["degrees"].items()
 }
-VERB_CLASSES = _classes(_DATA["verbs"]["classes"])
-NOUN_CLASSES = _classes(_DATA["noun_classes"])
-PREPOSITION_CLASSES = _classes(_DATA["preposition_classes"])
-CONJUNCTION_CLASSES = _classes(_DATA["conjunction_classes"])
-MODIFIERS = _classes(_DATA["modifiers"])
+VERB_CLASSES = _classes("verbs.classes")
+PREPOSITION_CLASSES = _classes("preposition_classes")
+MODIFIERS = _classes("modifiers")
+
+
+def operator_named(name: str) -> Operator:
+    """From a word, or from its table and the word: "not", "v.infinitive.fail", "a.that.true"."""
+    *table, word = name.replace("_", " ").split(".")
+    if table:
+        return EMBEDDERS[table[0], table[1]][word]
+    if word in SUBORDINATORS:
+        return SUBORDINATORS[word].clause
+    return (ADVERBS | MODALS | _operators("frames"))[word]

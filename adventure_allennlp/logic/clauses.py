@@ -1,7 +1,6 @@
 """What kind of statement a clause makes: a scene, a story, or a law."""
 
-from adventure_allennlp.knowledge import senses
-from adventure_allennlp.knowledge.english import word_class
+from adventure_allennlp.knowledge import data, senses
 from adventure_allennlp.knowledge.operators import SUBORDINATORS, VERB_CLASSES
 from adventure_allennlp.knowledge.wordnet import senses_of
 from adventure_allennlp.language.sentence import FINITE, SUBJECTS, Sentence, Word
@@ -9,7 +8,7 @@ from adventure_allennlp.language.sentence import FINITE, SUBJECTS, Sentence, Wor
 CLAUSES = ("ROOT", "acl", "advcl", "ccomp", "csubj", "csubjpass", "pcomp", "relcl", "xcomp")
 
 _SCENE_VERBS = frozenset().union(
-    *(word_class(f"verbs.{name}") for name in ("complete", "postures", "scenic"))
+    *(data.words(f"english.verbs.{name}") for name in ("complete", "postures", "scenic"))
 )
 _STATES = ("verb.cognition", "verb.emotion", "verb.stative")
 _LONGEST_SUBORDINATOR = max(len(word.split()) for word in SUBORDINATORS)

@@ -10,6 +10,7 @@ from adventure_allennlp.knowledge import senses
 from adventure_allennlp.knowledge.operators import (
     ADVERBS,
     DEGREES,
+    EMBEDDERS,
     MODIFIERS,
     PREPOSITION_CLASSES,
     PREPOSITIONS,
@@ -22,7 +23,7 @@ from adventure_allennlp.knowledge.operators import (
 from adventure_allennlp.knowledge.relation import Relation
 from adventure_allennlp.language.grouping import QUANTIFIER_PART
 from adventure_allennlp.language.sentence import FINITE, SUBJECTS, Sentence, Word
-from adventure_allennlp.language.statements import is_english, is_question
+from adventure_allennlp.language.statements import is_question, why_unread
 from adventure_allennlp.logic.clauses import (
     clause_of,
     is_depicted,
@@ -74,7 +75,7 @@ class Contexts:
         above: Mapping[Word, Context] | None = None,
         without: Collection[Word] = (),
     ) -> None:
-        self._sentence = sentence
+        self.sentence = sentence
         self._denied = denied
         self._without = without
         self._around = dict(above or {})
@@ -108,11 +109,16 @@ class Contexts:
             return self.of_modifiers(head)
         own = set(modifier.subtree())
         kept = [each.operator for each in self.operators(head) if own.isdisjoint(each.words)]
+        is_outside = modifier.dep == "advmod" and modifier.i < head.i  # "again barked at no cat"
+        if is_outside and not is_upward(
+            tuple(e.operator for e in self.operators(head) if e.place > head.i)
+        ):
+            kept.append(_UNKNOWN)
         return (*reversed(kept), *self.around(head))
 
     def _limits_rule(self, modifier: Word) -> bool:
         """ "Is refunded upon request" promises no refund without one."""
-        words = [word.lower for word in self._sentence.words[modifier.i : modifier.i + 3]]
+        words = [word.lower for word in self.sentence.words[modifier.i : modifier.i + 3]]
         opens = any(" ".join(words[:n]) in PREPOSITION_CLASSES["conditions"] for n in (1, 2, 3))
         return opens and is_lawlike(clause_of(modifier.head))
 
@@ -142,7 +148,7 @@ class Contexts:
     def around(self, word: Word) -> Context:
         """For an edit of the whole phrase or clause that a word heads."""
         if word not in self._around:
-            too_deep = len(self._sentence.words) > MAX_DEPTH and _depth(word) > MAX_DEPTH
+            too_deep = len(self.sentence.words) > MAX_DEPTH and _depth(word) > MAX_DEPTH
             self._around[word] = (SEALED,) if too_deep else self._find_around(word)
         return self._around[word]
 
@@ -152,7 +158,7 @@ class Contexts:
 
     def operators(self, verb: Word) -> list[Scoped]:
         if verb not in self._operators:
-            found = clause_operators(self._sentence, verb, self.phrase)
+            found = clause_operators(self.sentence, verb, self.phrase)
             found = [each for each in found if not any(w in self._without for w in each.words)]
             if verb is self._denied:
                 found.append(Scoped(verb.finite.i - 0.1, ADVERBS["not"]))
@@ -161,7 +167,7 @@ class Contexts:
 
     def phrase(self, noun: Word) -> NounPhrase:
         if noun not in self._phrases:
-            found = noun_phrase(self._sentence, noun)
+            found = noun_phrase(self.sentence, noun)
             if noun is self._denied:
                 found = NounPhrase("word", QUANTIFIERS["no"], found.words)
             self._phrases[noun] = found
@@ -175,11 +181,11 @@ class Contexts:
             return self._as_conjunct(word)
         if dep in ("relcl", "acl", "appos"):
             return self._describing(word)
-        if dep in ("ccomp", "parataxis") and is_run_on(self._sentence, word):
+        if dep in ("ccomp", "parataxis") and is_run_on(self.sentence, word):
             return (_LISTED, *self.around(head))
         if dep in ("xcomp", "ccomp"):
             own, above = embedder(head, word), self._taken_by(head, word)
-            if own.implies == "++" and not _is_upward(above):  # It stays outside the negation.
+            if own.implies == "++" and not is_upward(above):  # It stays outside the negation.
                 own = operator(own.word, "closed +/+")
             return (own, *above)
         if dep == "advcl":
@@ -197,8 +203,8 @@ class Contexts:
         return (_UNKNOWN, *self.around(head))
 
     def _at_root(self, root: Word) -> Context:
-        sentence = self._sentence
-        if len(sentence.words) > MAX_WORDS or not sentence.shared(is_english):
+        sentence = self.sentence
+        if len(sentence.words) > MAX_WORDS or sentence.shared(why_unread):
             return (SEALED,)
         if is_question(sentence, root):
             return (SEALED,)
@@ -243,7 +249,7 @@ class Contexts:
         return above
 
     def _object_operator(self, verb: Word) -> Operator | None:
-        with_next = f"{verb.lemma} {self._sentence.after(verb)}"
+        with_next = f"{verb.lemma} {self.sentence.after(verb)}"
         found = VERB_OBJECTS.get(with_next) or VERB_OBJECTS.get(verb.lemma)
         if verb_kind(verb.lemma) == "verb.emotion" and (found is None or verb.child("dobj")):
             plural = (target := verb.child("dobj")) is None or target.tag == "NNS"
@@ -261,7 +267,7 @@ class Contexts:
         head = clause.head
         if clause.finite.tag == "TO" and (head.pos == "a" or head.child("acomp")):
             return (embedder(head, clause), *self._taken_by(head, clause))
-        name = subordinator_of(self._sentence, clause)
+        name = subordinator_of(self.sentence, clause)
         if not is_verb(head):
             return (_UNKNOWN, *self.around(head))
         if name and SUBORDINATORS[name].main.implies != "+-":
@@ -272,25 +278,26 @@ class Contexts:
                 SUBORDINATORS[name].when_first if clause.i < head.i else SUBORDINATORS[name].clause
             )
             # "Did not leave after she came" may deny the leaving or its time.
-            if not _is_upward(above) and own.implies:
+            if not is_upward(above) and own.implies:
                 own = operator(name, "closed " + "/".join(own.implies))
             return (own, *above)
         goes_with_verb = clause.tag == "VBG" and not clause.child("mark", "aux")
-        return (_LISTED if goes_with_verb and _is_upward(above) else _UNKNOWN, *above)
+        return (_LISTED if goes_with_verb and is_upward(above) else _UNKNOWN, *above)
 
     def _describing(self, word: Word) -> Context:
         noun = word.head
-        if word.dep == "appos" and _is_upward(above := self.around(noun)):
+        if word.dep == "appos" and is_upward(above := self.around(noun)):
             return (_MEASURE, *above)  # "Paris, a journey of two hours"
         if word.dep == "appos" or not is_nominal(noun) or word.finite.tag == "TO":
             return (_UNKNOWN, *self.around(noun))
-        mark = word.child("mark")
-        if (mark and _has_no_gap(word)) or (word.dep == "acl" and word.finite.tag in FINITE):
+        if word.dep == "acl" and (word.child("mark") or word.finite.tag in FINITE):
             return (embedder(noun, word), *self.around(noun))
+        if word.dep == "relcl" and noun.lemma in EMBEDDERS["n", "that"]:  # "a rumour that"
+            return (embedder(noun, word) if word.child("mark") else _UNKNOWN, *self.around(noun))
         first = word.subtree()[0]
-        if word.dep == "relcl" and self._sentence.before(first) in (",", "("):
+        if word.dep == "relcl" and self.sentence.before(first) in (",", "("):
             above = self.around(noun)
-            plain = _is_upward(above) and self.phrase(noun).quantifier.noun.is_upward
+            plain = is_upward(above) and self.phrase(noun).quantifier.noun.is_upward
             return (_SAID_ASIDE if plain else _UNKNOWN, *above)
         # Those who passed and those who did not are other people, in any scene.
         return (*(RIVALS_ALLOWED,) * (word.dep == "relcl"), *self.of_modifiers(noun))
@@ -329,7 +336,7 @@ class Contexts:
             polarity = project(Relation.ENTAILED, above)
             under = "upward +/o" if polarity is Relation.ENTAILING else "downward o/o"
             own = operator("any", under if polarity is not Relation.INDEPENDENT else "closed")
-        elif not _is_upward((joined, *above)) and (
+        elif not is_upward((joined, *above)) and (
             phrase.is_definite or _resists_negation(phrase, above)
         ):
             # "The dog" names the same dog whatever is denied.
@@ -342,9 +349,7 @@ class Contexts:
             ranks = ranks or any(word.tag == "RBS" for word in child.children)
             if ranks and child.dep in ("amod", "advmod") and child not in phrase.words:
                 return (closed(name), own, *above)
-            compares = name == "than" or (
-                child.tag == "JJR" and "than" in self._sentence.vocabulary
-            )
+            compares = name == "than" or (child.tag == "JJR" and "than" in self.sentence.vocabulary)
             if compares and child not in phrase.words:
                 return (closed("than"), own, *above)
         if noun.child("conj") and joined.word == "and" and not own.is_upward:
@@ -376,7 +381,7 @@ class Contexts:
         )
 
 
-def _is_upward(context: Context) -> bool:
+def is_upward(context: Context) -> bool:
     return all(each.is_upward for each in context)
 
 
@@ -384,10 +389,6 @@ def _resists_negation(phrase: NounPhrase, above: Context) -> bool:
     """ "Did not see two dogs" may be about two dogs that went unseen."""
     specific = phrase.kind == "plain" or phrase.quantifier.some
     return specific and any(each is ADVERBS["not"] for each in above)
-
-
-def _has_no_gap(clause: Word) -> bool:
-    return clause.dep == "acl" or clause.head.lemma in ("case", "fact")
 
 
 def _describes(word: Word) -> bool:

@@ -38,6 +38,9 @@ class Fact(NamedTuple):
     # Whether that relation already takes both sentences to tell of one scene.
     one_scene: bool = False
 
+    def reversed(self) -> "Fact":
+        return self._replace(old=self.new, new=self.old, relation=converse(self.relation))
+
 
 class Derivation(NamedTuple):
     """What the new sentence is to the old, and the steps that show it."""
@@ -58,6 +61,11 @@ def project(relation: Relation, context: Context, *, one_scene: bool = True) -> 
             return None
         relation = projected
     return relation
+
+
+def without_rivals(context: Context) -> Context:
+    """For an edit that denies the old words outright, so that no rival can hold beside them."""
+    return tuple(each for each in context if not each.allows_rivals)
 
 
 @lru_cache(_SHARED)

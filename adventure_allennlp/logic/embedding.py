@@ -1,9 +1,16 @@
 """What a word does to a clause that it takes, and what the sentence then says of that clause."""
 
-from adventure_allennlp.knowledge.operators import DEGREES, EMBEDDERS, Operator, operator
+from adventure_allennlp.knowledge.operators import (
+    ADVERBS,
+    DEGREES,
+    EMBEDDERS,
+    Operator,
+    operator,
+    operator_named,
+)
 from adventure_allennlp.knowledge.relation import Relation
 from adventure_allennlp.language.sentence import FINITE, SUBJECTS, Sentence, Word
-from adventure_allennlp.logic.derivation import Context
+from adventure_allennlp.logic.derivation import Context, Fact
 
 # By what is implied of the clause when the whole is true and when it is false.
 _RELATIONS = {
@@ -17,6 +24,22 @@ _RELATIONS = {
     "o+": Relation.COVER,
     "oo": Relation.INDEPENDENT,
 }
+_IMPLIES: dict[Relation | None, str] = {
+    Relation.EQUIVALENT: "says just that the rest is so",
+    Relation.ENTAILED: "says that the rest is so, and more",
+    Relation.NEGATED: "says that the rest is not so",
+    Relation.EXCLUSIVE: "says that the rest is not so",
+    Relation.ENTAILING: "holds if the rest is so, and may hold without it",
+}
+
+
+def frame_fact(old: str, new: str, names: str, *, denied: bool = False) -> Fact:
+    """For putting a clause under the named operators. With `denied`, "not" comes or goes too."""
+    context = tuple(map(operator_named, reversed(names.split())))
+    effect = _IMPLIES.get(relation_to_clause(context), "leaves open whether the rest is so")
+    reason = f"'{' '.join(each.word for each in reversed(context))}' {effect}"
+    relation = relation_to_clause((ADVERBS["not"],) * denied + context) or Relation.INDEPENDENT
+    return Fact(new, old, relation, reason + "; 'not' turns that round" * denied).reversed()
 
 
 def closed(word: str) -> Operator:
@@ -60,6 +83,11 @@ def is_run_on(sentence: Sentence, clause: Word) -> bool:
         head.child("dobj", "attr", "acomp", "xcomp") and head.lemma not in EMBEDDERS["v", "that"]
     )
     return mark == ";" or (mark == "," and bool(has_own))
+
+
+def is_stated(context: Context) -> bool:
+    """Whether the sentence says that a clause in this context is true."""
+    return relation_to_clause(context) in (Relation.EQUIVALENT, Relation.ENTAILED)
 
 
 def relation_to_clause(context: Context) -> Relation | None:

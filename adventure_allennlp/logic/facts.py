@@ -3,8 +3,6 @@
 from adventure_allennlp.knowledge.relation import Relation
 from adventure_allennlp.logic.derivation import Fact
 
-PASSIVE_REASON = "the active and the passive say the same"
-
 
 def word_fact(old: str, new: str, relation: Relation, pos: str = "n") -> Fact:
     """One word or phrase for another, each in its dictionary form."""
@@ -30,11 +28,6 @@ def order_fact(old: str, new: str) -> Fact:
     return Fact(old, new, Relation.EQUIVALENT, "the order of these words changes nothing")
 
 
-def swap_fact(first: str, link: str, second: str, relation: Relation) -> Fact:
-    """The two sides of a verb or preposition, exchanged."""
-    reason = {
-        Relation.EQUIVALENT: f"'{link}' holds both ways",
-        Relation.EXCLUSIVE: f"'{link}' goes one way only",
-    }.get(relation, f"'{link}' may hold one way and not the other")
-    old, new = f"{first} {link} {second}", f"{second} {link} {first}"
-    return Fact(old, new, relation, reason, one_scene=relation is Relation.EXCLUSIVE)
+def aside_fact(aside: str) -> Fact:
+    """An aside is asserted apart from its sentence, so no operator within that bears on it."""
+    return Fact(aside, "", Relation.ENTAILED, f"'{aside}' is a remark apart from the rest")

@@ -148,6 +148,8 @@ def _candidates(
     parts = tuple(child for child in noun.children if child.dep == QUANTIFIER_PART)
     # "The few who came" and "the most famous" quantify nothing.
     singles = [(m,) for m in marks if not definite or m.i < definite.i]
+    if noun.child("conj"):
+        singles = [words for words in singles if words[0].lower != "both"]
     with_noun = tuple(sentence.words[max(noun.i - 1, 0) : noun.i + 1])
     return [words for words in (parts, with_noun, (noun,), *singles) if words]
 

@@ -74,6 +74,10 @@ def verb_operators(sentence: Sentence, verb: Word) -> Iterator[Scoped]:
                 yield Scoped(_adverb_place(verb, child, found), found, words)
 
 
+def operator_names(sentence: Sentence, verb: Word) -> list[str]:
+    return [each.operator.word for each in verb_operators(sentence, verb)]
+
+
 def _adverb_place(verb: Word, adverb: Word, found: Operator) -> float:
     subject = verb.child(*SUBJECTS)
     if found.implies is None:  # "only" and its kin may bear on any word.
@@ -190,8 +194,4 @@ def _is_link(sentence: Sentence, word: Word) -> bool:
         return word.head.dep in ("advcl", "ccomp")
     if word.dep == "prep":
         return word.lower in ("without", "except")
-    return (
-        word.dep in ("cc", "preconj")
-        and conjunction(word.head).word == "nor"
-        and conjunction(word.head).implies is not None
-    )
+    return word.dep in ("cc", "preconj") and conjunction(word.head) is CONJUNCTIONS["nor"]

@@ -128,7 +128,6 @@ def labelled(rule, sentence):
         ("someone", "She did not sell the farm.", "Someone did not sell the farm.", E),
         ("someone", "She did not sell the farm.", "Not everyone sold the farm.", E),
         ("someone", "She did not sell the farm.", "Everyone sold the farm.", C),
-        ("add_modifier", "She did not call the bank.", "She did not call the bank twice.", E),
         ("time", "The museum is not free.", "The museum has never been free.", N),
         ("time", "The museum is not free.", "The museum has always been free.", C),
     ],

@@ -72,27 +72,6 @@ def test_dropping(sentence, shorter, label):
     assert first_of(["drop_modifier"], [sentence]).get(shorter) == label
 
 
-@pytest.mark.parametrize(
-    ("sentence", "elsewhere", "longer"),
-    [
-        (
-            "The firm signed a lease.",
-            "We saw a temporary lease in May.",
-            "The firm signed a temporary lease.",
-        ),
-        ("The firm sold a mill.", "Prices rose last year.", "Last year, the firm sold a mill."),
-        (
-            "Ligaments connect bones.",
-            "Ligaments are slow to heal.",
-            "Ligaments, which are slow to heal, connect bones.",
-        ),
-    ],
-)
-def test_added_words_come_from_the_users_text(sentence, elsewhere, longer):
-    assert first_of(["add_modifier"], [sentence, elsewhere]).get(longer) == N
-    assert longer not in first_of(["add_modifier"], [sentence])
-
-
 def test_a_party_is_replaced_by_the_other_side():
     assert first_of(["other_name"], ["The Buyer must keep records."]) == {
         "The Seller must keep records.": N

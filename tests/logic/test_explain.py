@@ -3,11 +3,10 @@ from pathlib import Path
 
 import pytest
 
-from adventure_allennlp import Augmenter, Label, Pair
+from adventure_allennlp import Label, Pair
 from adventure_allennlp.knowledge.lexicon import Entry
 from adventure_allennlp.knowledge.relation import Relation
 from adventure_allennlp.logic.explaining import explain_pairs
-from adventure_allennlp.pairs.two_class import agree
 
 LINES = Path(__file__).with_name("explained.txt").read_text("utf-8").splitlines()
 ROWS = [line.split(" | ") for line in LINES if not line.startswith("#")]
@@ -67,14 +66,6 @@ def test_depth_and_length_past_the_limits_give_no_answer(explained, times):
     assert explained(opening + "a dog barked.", opening + "an animal barked.").label in (
         [None] if times > 14 else [None, Label.ENTAILMENT]
     )
-
-
-def test_it_never_contradicts_the_rules():
-    sentences = [row[0] for row in ROWS]
-    made = random.Random(0).sample(Augmenter()(sentences), 600)
-    answered = [found for found in explain_pairs(made) if found.label]
-    assert len(answered) > 200
-    assert len([f for f in answered if not agree(f.label, f.pair.label)]) <= len(answered) // 20
 
 
 def test_shuffled_words_raise_nothing():

@@ -1,10 +1,15 @@
 """What the rules make of sentences on which a list of exceptions goes wrong."""
 
 import logging
+import random
+from pathlib import Path
 
 import pytest
 
 from adventure_allennlp import Augmenter, Label, Pair
+from adventure_allennlp.generation.rules import choose_rules
+from adventure_allennlp.knowledge.lexicon import read_lexicon
+from adventure_allennlp.logic.explaining import explain_pairs
 
 E, N, C = Label.ENTAILMENT, Label.NEUTRAL, Label.CONTRADICTION
 
@@ -80,7 +85,7 @@ def test_a_question_without_its_mark_gives_nothing(text):
 def test_other_languages_give_nothing_and_are_counted(caplog):
     with caplog.at_level(logging.WARNING):
         assert Augmenter()(["Der Mann spielt Gitarre im Park.", "El perro come carne."]) == []
-    assert "2 text(s) that are not English" in caplog.text
+    assert "2 text(s) that are not plain English" in caplog.text
 
 
 def test_every_pair_has_steps_that_lead_to_its_label():
@@ -98,3 +103,37 @@ def test_paper_mode_has_no_steps():
     made = Augmenter(mode="paper")("The goat ate hay.")
     assert made
     assert {pair.steps for pair in made} == {None}
+
+
+# On each of these, the rules and `explain` once gave one pair two labels.
+DISPUTED = [
+    "Ed bought a car from Jo.",
+    "The Buyer bought the mill from the Seller.",
+    "The buyer hires the seller.",
+    "The agent paid the buyer.",
+    "Ed was building a house.",
+    "A pirate boards the spaceship.",
+    "Two boys are going for a swim in the water.",
+    "Two men are dancing.",
+    "He rarely drinks alcohol.",
+    "The dog barked at no cat.",
+    "Jo is an inspiring teacher.",
+    "I love basketball and football.",
+    "The Recipient shall not disclose the data.",
+    "The data can be in any form (e.g. digital or oral).",
+    "All tenants, who pay rent, left.",
+]
+
+
+def test_explain_never_contradicts_a_generated_pair(tmp_path):
+    lexicon = tmp_path / "lexicon.csv"
+    lexicon.write_text("source,target,relation\nbuyer,seller,swap\n")
+    augmenter = Augmenter([*choose_rules(), *choose_rules("lexicon", lexicon=lexicon)])
+    rows = Path(__file__).with_name("explained.txt").read_text("utf-8").splitlines()
+    others = [row.split(" | ")[0] for row in rows if not row.startswith("#")]
+    made = augmenter(DISPUTED) + random.Random(0).sample(augmenter(others), 600)
+    for entries in ([], read_lexicon(lexicon)):
+        answered = [found for found in explain_pairs(made, lexicon=entries) if found.label]
+        assert len(answered) > len(made) / 2
+        assert [found for found in answered if found.label not in found.pair.right_labels] == []
+        made = [pair for pair in made if pair.rule == "lexicon"]

@@ -11,7 +11,7 @@ import numpy as np
 from adventure_allennlp.dataset_readers.logic_features.marks import Marked, Marks
 from adventure_allennlp.dataset_readers.logic_features.roles import ARGUMENTS
 from adventure_allennlp.dataset_readers.word_relations import WordLink, relate_words
-from adventure_allennlp.knowledge import everyday, prose
+from adventure_allennlp.knowledge import everyday
 from adventure_allennlp.knowledge.relation import Relation
 from adventure_allennlp.language.quantities import relate
 
@@ -95,7 +95,7 @@ def link_words(premise: Marked, hypothesis: Marked, relations: np.ndarray) -> np
 def listed_relations() -> dict[str, dict[str, Relation]]:
     """What the word lists hold of each word in its dictionary form, in any part of speech."""
     listed: dict[str, dict[str, Relation]] = defaultdict(dict)
-    for tables, (name, relation) in product((prose.TABLES, everyday.TABLES), _LISTED.items()):
+    for tables, (name, relation) in product((everyday.PROSE, everyday.TABLES), _LISTED.items()):
         for (_, word), others in tables[name].items():
             listed[word].update(dict.fromkeys(others, relation))
     return dict(listed)

@@ -7,7 +7,7 @@ import numpy as np
 from allennlp.data import Token
 
 from adventure_allennlp.dataset_readers.logic_features.roles import Role, roles_in
-from adventure_allennlp.knowledge.english import word_class
+from adventure_allennlp.knowledge import data
 from adventure_allennlp.knowledge.relation import Relation
 from adventure_allennlp.language.grouping import quantities
 from adventure_allennlp.language.quantities import Quantity
@@ -31,7 +31,7 @@ MARKS = tuple((group, name) for group, names in _GROUPS.items() for name in name
 
 _NUMBERS = {mark: number for number, mark in enumerate(MARKS)}
 _LIKE = {"NNPS": "NNP", "VBP": "VB", "VBZ": "VB", "JJS": "JJR", "RBR": "JJR", "PRP$": "PRP"}
-_NEGATORS = word_class("negation.negators")
+_NEGATORS = data.words("english.negation.negators")
 _TRUTH: dict[Relation | None, str] = {
     None: "unknown",
     **dict.fromkeys((Relation.EQUIVALENT, Relation.ENTAILED), "true"),

@@ -2,34 +2,30 @@
 
 from collections.abc import Iterator
 
-from adventure_allennlp.generation.edits import Edit, derived
+from adventure_allennlp.generation.edits import Edit
+from adventure_allennlp.generation.rules.frames import filled
 from adventure_allennlp.generation.rules.phrases import (
-    NEGATIVE_POLARITY,
     Phrase,
     Statement,
     agreeing,
-    is_agent,
-    is_idiom,
-    is_party,
-    statements,
+    fitting,
     whole_phrase,
 )
 from adventure_allennlp.generation.rules.rule import Rule
-from adventure_allennlp.generation.rules.swapping import BACK_REFERENCES, TWO_WAY, alike, is_one_way
-from adventure_allennlp.knowledge import constructions
-from adventure_allennlp.knowledge.english import word_class
-from adventure_allennlp.knowledge.operators import SUBORDINATORS
+from adventure_allennlp.generation.rules.swapping import alike
+from adventure_allennlp.knowledge import data
 from adventure_allennlp.knowledge.relation import Relation
 from adventure_allennlp.language.grammar import inflect
-from adventure_allennlp.language.sentence import Sentence, Word
-from adventure_allennlp.logic.contexts import Contexts
-from adventure_allennlp.logic.derivation import Fact
-from adventure_allennlp.logic.facts import PASSIVE_REASON, swap_fact
-
-PASSIVE_VERBS = (
-    word_class("verbs.one_way") | word_class("verbs.passive") | constructions.words("verbs.passive")
+from adventure_allennlp.language.sentence import Sentence
+from adventure_allennlp.logic.constructions.conditions import (
+    fits,
+    form_of,
 )
+from adventure_allennlp.logic.constructions.roles import is_party, keeps_scope, voice_fact
+from adventure_allennlp.logic.constructions.swaps import swaps
+
 _LONGEST_SUBJECT = 14
+_OTHER_VOICE = data.inverse("constructions.voices")
 
 
 class Passive(Rule):
@@ -40,123 +36,44 @@ class Passive(Rule):
     example = "Acme has acquired Globex."
 
     def edits(self, sentence: Sentence) -> Iterator[Edit]:
-        for found in sentence.shared(statements):
-            verb = found.verb
-            if (verb.lemma not in PASSIVE_VERBS and verb.lemma not in TWO_WAY) or is_idiom(verb):
-                continue
-            if any(c.dep == "advcl" and not c.child("nsubj", "nsubjpass") for c in verb.children):
-                continue  # "to save money" would lose its subject.
-            if verb.child("ccomp", "prt", "xcomp", "dative", "oprd", "npadvmod"):
-                continue
-            if not any(c.dep == "conj" and not c.child("nsubj") for c in verb.children):
-                yield from _voices(sentence, found)
+        for found in fitting(sentence, "has_other_voice"):
+            verb, by = found.verb, found.verb.child("agent")
+            subject = whole_phrase(sentence, found.subject)
+            other = whole_phrase(sentence, by.child("pobj") if by else verb.child("dobj"))
+            if subject and other and other.first.i == verb.i + (2 if by else 1):
+                is_short = other.last.i - other.first.i < _LONGEST_SUBJECT
+                can_move = is_short and fits(sentence, other.noun, "can_be_subject")
+                if can_move and keeps_scope(found.contexts, verb, (subject.noun, other.noun)):
+                    yield from _voices(found, subject, other)
 
 
-def _voices(sentence: Sentence, found: Statement) -> Iterator[Edit]:
-    verb, contexts = found.verb, sentence.shared(Contexts)
-    by = verb.child("agent")
-    noun = by.child("pobj") if by else verb.child("dobj")
-    subject, other = whole_phrase(sentence, found.subject), whole_phrase(sentence, noun)
-    if not (subject and other) or bool(by) != bool(verb.child("auxpass")):
+def _voices(found: Statement, subject: Phrase, other: Phrase) -> Iterator[Edit]:
+    sentence, verb, template = (
+        found.sentence,
+        found.verb,
+        _OTHER_VOICE.get(form_of(found.sentence, found.verb)),
+    )
+    if template is None or bool(verb.child("agent")) == template.endswith("by"):
         return
-    if other.first.i != verb.i + (2 if by else 1) or subject.last.i + 1 != found.finite.i:
-        return
-    if not _can_move(sentence, subject, other) or not sentence.stands_alone(found.finite):
-        return
-    own = [each.operator for each in contexts.operators(verb) if each.place >= subject.noun.i]
-    above = contexts.in_clause(verb, subject.noun.i)
-    span = subject.first.start, other.last.end
     old = sentence.phrase(subject.first, other.last)
+    forms = {tag: inflect(verb.lemma, tag) for tag in ("VB", "VBG", "VBN")}
 
-    def voiced(first: Phrase, second: Phrase) -> str | None:
-        words = _verb_words(sentence, found, first.noun, passive=not by)
-        return words and f"{first.as_subject} {words} {second.as_object}"
+    def voiced(first: Phrase, second: Phrase) -> tuple[int, int, str]:
+        tensed = agreeing(verb.lemma, first.noun, found.finite)
+        words = filled(template, found._replace(subject=first.noun))
+        words = words.format(**forms, tensed=tensed, MD=found.finite.full).replace(
+            "can not", "cannot"
+        )
+        return subject.first.start, other.last.end, f"{first.as_subject} {words} {second.as_object}"
 
     # In "pushes a child in a stroller", the stroller would change hands.
-    if sentence.after(other.last) not in ("in", "with") and (text := voiced(other, subject)):
-        yield from derived(
-            (*span, text), Fact(old, text, Relation.EQUIVALENT, PASSIVE_REASON), above
-        )
-    if not alike(subject.noun, other.noun) or subject.noun.lemma == other.noun.lemma:
-        return
-    patient = subject if by else other
-    if is_one_way(verb, patient.noun) and all(each.is_transparent for each in own):
-        relation = Relation.EXCLUSIVE
-    elif verb.lemma in TWO_WAY and is_party(subject.noun) and is_party(other.noun):
-        relation = Relation.INDEPENDENT
-    else:
-        return
-    if text := voiced(subject, other):
-        fact = swap_fact(subject.text, verb.lemma, other.text, relation)._replace(old=old, new=text)
-        yield from derived((*span, text), fact, above)
-
-
-def _can_move(sentence: Sentence, subject: Phrase, other: Phrase) -> bool:
-    """Whether the two keep their meaning, and read well, in each other's place."""
-    contexts = sentence.shared(Contexts)
-    if other.last.i - other.first.i >= _LONGEST_SUBJECT or "," in subject.text + other.text:
-        return False
-    if subject.noun.tag == "PRP" and subject.noun.lower not in ("he", "she", "they"):
-        return False
-    if other.noun.tag == "PRP" and not is_agent(other.noun):
-        return False
-    following = sentence.words[other.last.i + 1 : other.last.i + 2]
-    if any(
-        word.tag not in (".", "IN", "RB", ":", ",", "WRB") or word.lower in ("of", "by")
-        for word in following
-    ):
-        return False
-    if following and following[0].tag == "IN" and other.last is not other.noun:
-        return False
-    if following and following[0].tag == "," and not _opens_clause(sentence, following[0]):
-        return False
-    if subject.first.lower == "that" or subject.text.isupper() or other.text.isupper():
-        return False
-    rest = sentence.words[other.first.i : other.noun.head.subtree()[-1].i + 1]
-    if any(w.lower in BACK_REFERENCES | NEGATIVE_POLARITY for w in rest if w is not other.noun):
-        return False
-    phrases = [contexts.phrase(each.noun) for each in (subject, other)]
-    scoped = [p for p in phrases if p.kind in ("word", "free_choice", "upper", "exact", "only")]
-    scoped = [p for p in scoped if p.quantifier.name != "a"]
-    if scoped and not any(phrase.is_definite for phrase in phrases):
-        return False  # "Every guest ate a cake" is not "A cake was eaten by every guest".
-    denied = subject.noun.head.child("neg") is not None
-    return not denied or all(phrase.is_definite for phrase in phrases)
-
-
-def _opens_clause(sentence: Sentence, comma: Word) -> bool:
-    """Else a list or an apposition may go on."""
-    return sentence.after(comma) in SUBORDINATORS or sentence.after(comma) == "but"
-
-
-def _verb_words(
-    sentence: Sentence, found: Statement, subject: Word, *, passive: bool
-) -> str | None:
-    """The verb and its auxiliaries in the other voice, agreeing with a new subject."""
-    verb, finite = found.verb, found.finite
-    between = sentence.words[finite.i : verb.i]
-    if any(word.dep not in ("aux", "auxpass", "neg") for word in between):
-        return None
-    words = [word.full for word in between]
-    past = finite.tag == "VBD"
-    if passive:
-        form = {"VB": "be", "VBG": "being", "VBN": "been"}.get(verb.tag)
-        if not between or finite.lemma == "do":
-            words = [agreeing("be", subject, past=past), *words[1:]]
-        elif form is None or (form == "been" and finite.lemma == "be"):
-            return None
-        else:
-            words.append(form)
-        words += [inflect(verb.lemma, "VBN"), "by"]
-    elif between[-1].lemma != "be" and between[-1].lower not in ("being", "been"):
-        return None
-    elif len(between) == 1:
-        return agreeing(verb.lemma, subject, past=past)
-    else:
-        tag = {"be": "VB", "being": "VBG", "been": "VBN"}.get(words[-1])
-        if tag is None:
-            return None
-        words[-1] = inflect(verb.lemma, tag)
-    if between and finite.tag != "MD" and finite.lemma != "do":
-        words[0] = agreeing(finite.lemma, subject, past=past)
-    return " ".join(words).replace("can not", "cannot")
+    if sentence.after(other.last) not in ("in", "with"):
+        change = voiced(other, subject)
+        yield from found.edit(voice_fact(old, change[2]), found.above(found.subject), change)
+    nouns = [subject.noun, other.noun][:: -1 if verb.child("agent") else 1]
+    swap = next(swaps(sentence, verb, *nouns))
+    is_sure = found.fits("happens" if swap.relation is Relation.EXCLUSIVE else "is:@two_way")
+    is_named = swap.relation is Relation.EXCLUSIVE or all(map(is_party, nouns))
+    differ = nouns[0].lemma != nouns[1].lemma and alike(sentence, nouns)
+    if is_sure and is_named and differ and (above := swap.above(found.contexts)) is not None:
+        yield from found.edit(swap.fact(), above, voiced(subject, other))

@@ -16,6 +16,7 @@ from adventure_allennlp.language.quantities import Kind
 from adventure_allennlp.language.sentence import SUBJECTS, Sentence, Word
 from adventure_allennlp.logic.algebra import converse
 from adventure_allennlp.logic.clauses import heads_clause, is_depicted
+from adventure_allennlp.logic.constructions.roles import is_agent
 from adventure_allennlp.logic.contexts import Contexts
 from adventure_allennlp.logic.derivation import Fact
 from adventure_allennlp.logic.embedding import relation_to_clause
@@ -61,10 +62,10 @@ def _is_untimed(sentence: Sentence, found: Statement) -> bool:
     clause = verb.child("ccomp")
     return not (
         len(sentence.words) > _LONGEST
-        or (performs and phrases.is_provision(sentence, found))
+        or (performs and found.fits("provision"))
         or any(word.lower in data.words("constructions.timing.words") for word in near)
         or negators != [(finite.i + 1, "not")] * found.is_denied
-        or verb.lemma in phrases.QUOTING
+        or verb.lemma in data.words("constructions.verbs.quoting")
         or f"{subject.lower} {verb.lemma}" in data.words("constructions.timing.fillers")
         or (clause and (clause.i < verb.i or subject.lower in ("i", "you", "it")))
         or subject.tag == "WP"
@@ -105,7 +106,8 @@ def _traits(sentence: Sentence, found: Statement) -> set[str]:
     is_timeless = not (is_past or _may_change(subject))
     traits = {
         "denied": found.is_denied,
-        "polarity": found.is_denied and sentence.vocabulary & phrases.NEGATIVE_POLARITY,
+        "polarity": found.is_denied
+        and sentence.vocabulary & data.words("constructions.classes.negative_polarity"),
         "shared": any(c.dep == "conj" and not c.child(*SUBJECTS, "expl") for c in verb.children),
         "once": verb.lemma in data.words("constructions.timing.once_only") or verb.child("auxpass"),
         "reporting": verb.child("ccomp"),
@@ -125,7 +127,7 @@ def _may_change(subject: Word) -> bool:
     kinds = data.entry("constructions.timing.changing").split()
     return (
         subject.tag in ("PRP", "NNP", "NNPS", "EX", "DT")
-        or phrases.is_agent(subject)
+        or is_agent(subject)
         or any(c.dep == "poss" or c.lower in ("this", "these") for c in subject.children)
         or any(senses.is_a(subject.lemma, kind) for kind in kinds)
     )

@@ -1,5 +1,7 @@
 """Matching the units of two views, in order."""
 
+from itertools import takewhile
+
 from adventure_allennlp.logic.explaining.units import AMOUNT, Unit
 from adventure_allennlp.logic.explaining.vocabulary import Vocabulary
 
@@ -9,51 +11,35 @@ MAX_UNITS = 60
 _GAP, _RELATED, _ALIKE, _NEVER = 1.0, 0.5, 1.9, 3.0
 # "In the park" is matched with "in the park" before "in the city".
 _OTHER_OBJECT = 0.1
+_Pairs = list[tuple[Unit, Unit]]
 
 
-def align(old: list[Unit], new: list[Unit], vocabulary: Vocabulary) -> list[tuple[Unit, Unit]]:
+def align(old: list[Unit], new: list[Unit], vocabulary: Vocabulary) -> _Pairs:
     """The pairs of a cheapest alignment. The units that are left out were dropped or added."""
-    shortest = min(len(old), len(new))
-    start = next((n for n in range(shortest) if not _is_same(old[n], new[n])), shortest)
-    end = next(
-        (n for n in range(shortest - start) if not _is_same(old[~n], new[~n])), shortest - start
-    )
-    olds, news = old[start : len(old) - end], new[start : len(new) - end]
+    start = list(takewhile(lambda pair: _is_same(*pair), zip(old, new, strict=False)))
+    olds, news = old[len(start) :], new[len(start) :]
+    end: _Pairs = []
+    while olds and news and _is_same(olds[-1], news[-1]):
+        end.insert(0, (olds.pop(), news.pop()))
     if max(len(olds), len(news)) > MAX_UNITS:
         return []
-    return [
-        *zip(old[:start], new[:start], strict=True),
-        *_cheapest(olds, news, vocabulary),
-        *zip(old[len(old) - end :], new[len(new) - end :], strict=True),
-    ]
+    return [*start, *_cheapest(olds, news, vocabulary), *end]
 
 
-def _cheapest(
-    olds: list[Unit], news: list[Unit], vocabulary: Vocabulary
-) -> list[tuple[Unit, Unit]]:
-    # Each cell has the cost so far, and the pairs as a linked list.
-    row: list[tuple[float, tuple]] = [(_GAP * j, ()) for j in range(len(news) + 1)]
+def _cheapest(olds: list[Unit], news: list[Unit], vocabulary: Vocabulary) -> _Pairs:
+    row: list[tuple[float, _Pairs]] = [(_GAP * j, []) for j in range(len(news) + 1)]
     for old in olds:
-        above, row = row, [(row[0][0] + _GAP, ())]
+        above, row = row, [(row[0][0] + _GAP, [])]
         for j, new in enumerate(news):
             cost, pairs = min(row[j], above[j + 1], key=lambda cell: cell[0])
-            matched = above[j][0] + _cost(old, new, vocabulary)
-            row.append(
-                (matched, (above[j][1], old, new))
-                if matched < cost + _GAP
-                else (cost + _GAP, pairs)
-            )
-    found, link = [], row[-1][1]
-    while link:
-        link, old, new = link
-        found.append((old, new))
-    return found[::-1]
+            matched = above[j][0] + _cost(old, new, vocabulary), [*above[j][1], (old, new)]
+            row.append(matched if matched[0] < cost + _GAP else (cost + _GAP, pairs))
+    return row[-1][1]
 
 
 def _cost(old: Unit, new: Unit, vocabulary: Vocabulary) -> float:
-    if old.key == new.key or (
-        old.word.lower == new.word.lower and len(old.words) == len(new.words) == 1
-    ):
+    one_word = len(old.words) == len(new.words) == 1
+    if old.key == new.key or (one_word and old.word.lower == new.word.lower):
         return 0.0 if _is_same(old, new) and old.word.dep == new.word.dep else _OTHER_OBJECT
     if vocabulary.has(old.key, new.key):
         return _RELATED
@@ -65,9 +51,5 @@ def _cost(old: Unit, new: Unit, vocabulary: Vocabulary) -> float:
 
 
 def _is_same(old: Unit, new: Unit) -> bool:
-    return old.key == new.key and _object(old) == _object(new)
-
-
-def _object(unit: Unit) -> str | None:
-    target = unit.word.child("pobj")
-    return target.lemma if target else None
+    objects = {(noun := unit.word.child("pobj")) and noun.lemma for unit in (old, new)}
+    return old.key == new.key and len(objects) == 1

@@ -5,26 +5,23 @@ from typing import NamedTuple
 from adventure_allennlp.knowledge.operators import ADVERBS, QUANTIFIERS
 from adventure_allennlp.knowledge.relation import Relation
 from adventure_allennlp.language.sentence import AUXILIARIES, Word
-from adventure_allennlp.logic.algebra import converse
 from adventure_allennlp.logic.amounts import amount_fact
 from adventure_allennlp.logic.clauses import is_verb
-from adventure_allennlp.logic.derivation import Context, Fact
+from adventure_allennlp.logic.constructions.lists import around_list, between_conjunctions
+from adventure_allennlp.logic.constructions.roles import is_passive, keeps_scope, voice_fact
+from adventure_allennlp.logic.constructions.views import View
+from adventure_allennlp.logic.contexts import Contexts
+from adventure_allennlp.logic.derivation import Fact
 from adventure_allennlp.logic.explaining.alignment import align
 from adventure_allennlp.logic.explaining.determiners import determiner, determiner_differences
-from adventure_allennlp.logic.explaining.difference import Difference, Unexplained
 from adventure_allennlp.logic.explaining.gaps import dropped_phrases
-from adventure_allennlp.logic.explaining.lists import other_conjunction
-from adventure_allennlp.logic.explaining.predicates import (
-    check_tense,
-    operator_names,
-    predicate_difference,
-)
+from adventure_allennlp.logic.explaining.predicates import check_tense, predicate_difference
+from adventure_allennlp.logic.explaining.proof import Difference, Unexplained
 from adventure_allennlp.logic.explaining.units import Unit, units_of
-from adventure_allennlp.logic.explaining.views import View, is_passive
 from adventure_allennlp.logic.explaining.vocabulary import Vocabulary
-from adventure_allennlp.logic.facts import PASSIVE_REASON, word_fact
+from adventure_allennlp.logic.facts import word_fact
 from adventure_allennlp.logic.noun_phrases import is_nominal
-from adventure_allennlp.logic.scope import verb_operators
+from adventure_allennlp.logic.scope import conjunction, operator_names, verb_operators
 
 
 class Comparison(NamedTuple):
@@ -36,7 +33,8 @@ class Comparison(NamedTuple):
 def compare(old: View, new: View, vocabulary: Vocabulary, *, reordered: bool) -> Comparison:
     """Raises `Unexplained` unless every difference is an edit that the logic knows."""
     olds, news = (units_of(view, vocabulary, reordered=reordered) for view in (old, new))
-    shared = {} if reordered else _shared_ends(old.words, new.words)
+    ends = _shared_ends(old.words, new.words)
+    shared, kept = {} if reordered else ends, {*ends, *ends.values()}
     pairs, olds, news = _aligned(olds, news, shared, vocabulary)
     forward = {word: second.word for first, second in pairs for word in first.words}
     backward = {word: first.word for first, second in pairs for word in second.words}
@@ -48,8 +46,7 @@ def compare(old: View, new: View, vocabulary: Vocabulary, *, reordered: bool) ->
         found.differences.append(difference)
     for words, (fact, early, late, is_operator) in dropped_phrases(new, news, old, backward):
         found.added.extend(words)
-        fact = fact._replace(old=fact.new, new=fact.old, relation=converse(fact.relation))
-        found.differences.append(Difference(fact, late, early, is_operator))
+        found.differences.append(Difference(fact.reversed(), late, early, is_operator))
     # Where both have the same words, any difference is one between the parses.
     same = {*shared, *shared.values()}
     changed = [
@@ -74,12 +71,23 @@ def compare(old: View, new: View, vocabulary: Vocabulary, *, reordered: bool) ->
             raise Unexplained
     for first, second in changed:
         found.differences.extend(_of_words(old, first, new, second, vocabulary, reordered))
-        found.differences.extend(other_conjunction(old, first.word, new, second.word, forward))
+        found.differences.extend(_of_lists(old, first.word, new, second.word, forward))
         if first.word in merged:
             continue
         if not first.quantity and is_nominal(first.word) and is_nominal(second.word):
             sides = determiner(old, first.word), determiner(new, second.word)
-            found.differences.extend(determiner_differences(*sides))
+            differences, marks = (
+                determiner_differences(*sides),
+                [w for s in sides for w in s.phrase.words],
+            )
+            if (
+                differences
+                and first.word.tag == second.word.tag
+                and marks
+                and kept.issuperset(marks)
+            ):
+                raise Unexplained  # One parse gave the same word to another noun.
+            found.differences.extend(differences)
         elif _marks(old, first) != _marks(new, second):
             raise Unexplained
     return _without_idle_existence(found, old, new, changed)
@@ -132,11 +140,8 @@ def _with_features(view: View, unit: Unit) -> list[Word]:
 
 
 def _is_operator(word: Word) -> bool:
-    return (
-        word.tag == "MD"
-        or word.full in ADVERBS
-        or (word.lower in QUANTIFIERS and word.lower not in ("a", "an"))
-    )
+    quantifies = word.lower in QUANTIFIERS and word.lower not in ("a", "an")
+    return quantifies or word.tag == "MD" or word.full in ADVERBS
 
 
 def _verb_marks(word: Word) -> list[str]:
@@ -156,41 +161,51 @@ def _check_heads(pairs: list[tuple[Unit, Unit]], forward: dict[Word, Word]) -> N
     """Out of its order, only the parse says what a modifier belongs to."""
     for first, second in pairs:
         head, other = first.word.head, second.word.head
-        modifies = (
-            first.word.dep in ("amod", "acl", "advmod", "relcl")
-            and first.word.dep == second.word.dep
-        )
-        if {first.word.dep, second.word.dep} == {"acl", "conj"}:
-            raise Unexplained
-        if modifies and forward.get(head, other) is not other:
+        deps = {first.word.dep, second.word.dep}
+        modifies = len(deps) == 1 and deps < {"amod", "acl", "advmod", "relcl"}
+        if deps == {"acl", "conj"} or (modifies and forward.get(head, other) is not other):
             raise Unexplained
 
 
 def _check_roles(
     old: View, verb: Word, new: View, other: Word, forward: dict[Word, Word], reordered: bool
 ) -> None:
+    other_voice = is_passive(verb) != is_passive(other)
     if not reordered:
-        by_agent = (
-            verb.child("auxpass", "agent") is not None,
-            other.child("auxpass", "agent") is not None,
-        )
-        if by_agent[0] != by_agent[1] and is_passive(verb) != is_passive(other):
+        if other_voice and bool(verb.child("auxpass", "agent")) != bool(
+            other.child("auxpass", "agent")
+        ):
             raise Unexplained
-        return
-    if old.swapped or new.swapped:
-        return
-    scopes = set()
-    for role in ("subject", "object"):
-        ours, theirs = old.argument(verb, role), new.argument(other, role)
-        if ours in forward and not (ours.child("conj") or (theirs and theirs.child("conj"))):
-            if forward[ours] is not theirs and verb is old.top:
-                raise Unexplained
-            scope = old.contexts.phrase(ours).quantifier.scope
-            scopes |= {role} if not scope.is_transparent else set()
-    # "Everyone saw no dog" is not "no dog was seen by everyone".
-    changes_scope = len(scopes) + bool(operator_names(old, verb) or operator_names(new, other)) > 1
-    if is_passive(verb) != is_passive(other) and changes_scope:
+    elif not old.swapped:
+        nouns = []
+        for role in ("subject", "object"):
+            ours, theirs = old.argument(verb, role), new.argument(other, role)
+            if ours in forward and not (ours.child("conj") or (theirs and theirs.child("conj"))):
+                if forward[ours] is not theirs and verb is old.top:
+                    raise Unexplained
+                nouns.append(ours)
+        same_scope = keeps_scope(old.contexts, verb, nouns)
+        if other_voice and not (
+            same_scope and keeps_scope(new.contexts, other, [forward[n] for n in nouns])
+        ):
+            raise Unexplained
+
+
+def _of_lists(
+    old: View, word: Word, new: View, other: Word, forward: dict[Word, Word]
+) -> list[Difference]:
+    """The change of "and" for "or", where both lists keep a second member."""
+    ours, theirs = word.child("conj"), other.child("conj")
+    if not (ours and theirs) or word.dep == "conj":
+        return []
+    first, second = conjunction(word), conjunction(other)
+    if first is second or (first.implies and first.implies == second.implies):
+        return []
+    relation = between_conjunctions(first.word, second.word)
+    if not (relation and first.implies and second.implies and forward.get(ours) is theirs):
         raise Unexplained
+    above = around_list(old.contexts, ours), around_list(new.contexts, theirs)
+    return [Difference(Fact(first.word, second.word, relation), *above, is_operator=True)]
 
 
 def _of_verbs(
@@ -200,8 +215,8 @@ def _of_verbs(
     found = []
     if is_passive(verb) != is_passive(other) and verb is old.top:
         texts = (old.sentence.phrase(verb.finite, verb), new.sentence.phrase(other.finite, other))
-        found.append(Difference(Fact(*texts, Relation.EQUIVALENT, PASSIVE_REASON), (), ()))
-    names = operator_names(old, verb), operator_names(new, other)
+        found.append(Difference(voice_fact(*texts), (), ()))
+    names = operator_names(old.sentence, verb), operator_names(new.sentence, other)
     subject = verb.child("nsubj", "nsubjpass")
     if sorted(names) == [[], ["not"]] and subject in forward and not subject.child("conj"):
         ours, theirs = determiner(old, subject), determiner(new, forward[subject])
@@ -224,10 +239,9 @@ def _of_words(
             raise Unexplained
         return []
     if first.quantity and second.quantity:
-        texts = [
-            v.sentence.phrase(u.words[0], u.words[-1]) for v, u in ((old, first), (new, second))
-        ]
-        fact = amount_fact(first.quantity, second.quantity, *texts)
+        fact = amount_fact(
+            first.quantity, second.quantity, old.text(first.words), new.text(second.words)
+        )
         if fact is None:
             raise Unexplained
         above = old.contexts.of_quantity(first.words), new.contexts.of_quantity(second.words)
@@ -239,15 +253,10 @@ def _of_words(
     fact = word_fact(first.key, second.key, relation, pos)
     if relation is Relation.EXCLUSIVE and pos != "a":  # One may both buy and sell.
         fact = fact._replace(one_scene=True)
-    return [
-        Difference(fact, _context(old, first.word, relation), _context(new, second.word, relation))
-    ]
-
-
-def _context(view: View, word: Word, relation: Relation) -> Context:
-    if word.tag in ("JJR", "RBR") and relation is Relation.EXCLUSIVE:  # taller, shorter
-        return view.contexts.around(word)
-    return view.contexts.of_word(word)
+    find = Contexts.of_word
+    if first.word.tag in ("JJR", "RBR") and relation is Relation.EXCLUSIVE:  # taller, shorter
+        find = Contexts.around
+    return [Difference(fact, find(old.contexts, first.word), find(new.contexts, second.word))]
 
 
 def _without_idle_existence(
@@ -257,16 +266,10 @@ def _without_idle_existence(
     for first, second in pairs:
         if not (is_nominal(first.word) and is_nominal(second.word)):
             continue
-        every, some = (
-            old.contexts.phrase(first.word).quantifier,
-            new.contexts.phrase(second.word).quantifier,
-        )
+        every = old.contexts.phrase(first.word).quantifier
+        some = new.contexts.phrase(second.word).quantifier
         if every.noun.implies == "oo" and every.scope.is_upward and some.noun.implies != "oo":
             for i, each in enumerate(found.differences):
-                if (
-                    each.early
-                    and every.noun in each.early
-                    and each.fact.relation is Relation.ENTAILING
-                ):
+                if every.noun in (each.early or ()) and each.fact.relation is Relation.ENTAILING:
                     found.differences[i] = each._replace(early=None)
     return found

@@ -8,13 +8,13 @@ from adventure_allennlp.language.quantities import Monotony
 from adventure_allennlp.language.sentence import Word
 from adventure_allennlp.logic.algebra import converse
 from adventure_allennlp.logic.amounts import amount_fact
-from adventure_allennlp.logic.derivation import Context, Fact, project
-from adventure_allennlp.logic.explaining.difference import Difference, Unexplained
-from adventure_allennlp.logic.explaining.views import View
+from adventure_allennlp.logic.constructions.views import View
+from adventure_allennlp.logic.derivation import Context, Fact, project, without_rivals
+from adventure_allennlp.logic.explaining.proof import Difference, Unexplained
 from adventure_allennlp.logic.noun_phrases import NounPhrase
 from adventure_allennlp.logic.quantifiers import quantifier_relation, with_not
 
-_SOME, _NO, _EVERY = (QUANTIFIERS[name] for name in ("some", "no", "every"))
+_SOME, _EVERY = QUANTIFIERS["some"], QUANTIFIERS["every"]
 _MORE_THAN_SOME = _SOME._replace(name="", shares=None, some=True)
 _UNREAD = _SOME._replace(name="", shares=None)
 # How the kinds of phrase that have no word of their own compare with those that have.
@@ -40,7 +40,7 @@ class Determiner(NamedTuple):
 
 def determiner(view: View, noun: Word) -> Determiner:
     phrase = view.contexts.phrase(noun)
-    above = tuple(each for each in view.contexts.around(noun) if not each.allows_rivals)
+    above = without_rivals(view.contexts.around(noun))
     name = " ".join("a" if word.lower == "an" else word.lower for word in phrase.words)
     reading = phrase.quantifier if phrase.kind == "word" else _READINGS.get(phrase.kind, _UNREAD)
     if phrase.kind == "free_choice":
@@ -99,8 +99,8 @@ def _beyond_shares(old: Determiner, new: Determiner) -> Relation | None:
         return Relation.ENTAILED
     if not (count and new.name and new.reading.shares and new.reading.exact):
         return None
-    if count.monotony is Monotony.UPPER and new.reading.shares == _NO.shares:
-        return Relation.ENTAILING
+    if count.monotony in (Monotony.UPPER, Monotony.VAGUE) and new.reading.shares == {"none"}:
+        return None
     if count.monotony is Monotony.VAGUE or old.phrase.is_definite:
         return None
     # A number does not say what share it is.

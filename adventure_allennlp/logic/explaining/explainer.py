@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from dataclasses import replace
 from itertools import product
 from typing import NamedTuple
 
@@ -13,15 +14,14 @@ from adventure_allennlp.language.parsing import parse
 from adventure_allennlp.language.sentence import Sentence, Word
 from adventure_allennlp.logic.algebra import converse
 from adventure_allennlp.logic.clauses import is_verb
+from adventure_allennlp.logic.constructions.conditions import words_that
+from adventure_allennlp.logic.constructions.views import View, clause_view, whole_views
 from adventure_allennlp.logic.contexts import MAX_WORDS
 from adventure_allennlp.logic.derivation import Derivation, Fact, backwards, derive
 from adventure_allennlp.logic.explaining.comparison import Comparison, compare
-from adventure_allennlp.logic.explaining.difference import Unexplained
 from adventure_allennlp.logic.explaining.passages import definition, joint_views
-from adventure_allennlp.logic.explaining.proof import MAX_EDITS, SURE, Proof, prove
+from adventure_allennlp.logic.explaining.proof import MAX_EDITS, SURE, Proof, Unexplained, prove
 from adventure_allennlp.logic.explaining.roles import may_omit_verb, wrong_role
-from adventure_allennlp.logic.explaining.swaps import swapped_views
-from adventure_allennlp.logic.explaining.views import View, clause_view, whole_views
 from adventure_allennlp.logic.explaining.vocabulary import Vocabulary
 from adventure_allennlp.pairs import Label, Pair
 from adventure_allennlp.pairs.step import Step
@@ -31,6 +31,7 @@ MAX_LENGTH = 10 * MAX_WORDS
 
 _BATCH = 256
 _MAX_CLAUSES = 6
+_VERB = "is:VB*|MD -label:aux|auxpass|amod"
 
 
 class Explanation(NamedTuple):
@@ -105,15 +106,14 @@ def _view_pairs(
             yield whole, claim
     tops = [
         (word, other)
-        for word, other in product(_verbs(premise), _verbs(hypothesis))
+        for word, other in product(*(words_that(each, _VERB) for each in (premise, hypothesis)))
         if (word.head is not word or other.head is not other)
         and _may_match(word, other, vocabulary)
     ]
     tops.sort(key=lambda pair: (pair[1].head is not pair[1], pair[0].head is not pair[0]))
     for word, other in tops[:_MAX_CLAUSES]:
-        old = next((view for view in wholes if view.top is word), None) or clause_view(
-            premise, word
-        )
+        old = next((view for view in wholes if view.top is word), None)
+        old = old or clause_view(premise, word)
         new = claim if other is claim.top else clause_view(hypothesis, other)
         # "The men who came" and "the men who did not" are not the same men.
         if old and new and not (word.dep == other.dep == "relcl"):
@@ -121,14 +121,19 @@ def _view_pairs(
     for joint in joint_views(wholes):
         yield joint, claim
     claimed = {word.lemma for word in hypothesis.words}
-    for whole in wholes:
-        for swapped in swapped_views(whole):
-            if swapped.renamed.get(whole.top, whole.top.lemma) in claimed:
+    if len(wholes) == 1 and is_verb(top := wholes[0].top):
+        for swapped in _swapped_views(wholes[0]):
+            if swapped.renamed.get(top, top.lemma) in claimed:
                 yield swapped, claim
 
 
-def _verbs(sentence: Sentence) -> list[Word]:
-    return [w for w in sentence.words if is_verb(w) and w.dep not in ("aux", "auxpass", "amod")]
+def _swapped_views(view: View) -> Iterator[View]:
+    """The view with two of its phrases exchanged, under the same words or their converses."""
+    for swap in view.swaps():
+        if (above := swap.above(view.contexts)) is not None:
+            for words, fact in (({}, swap.fact()), *swap.converses()):
+                if opening := derive(fact, above):
+                    yield replace(view, opening=opening, swapped=swap.sides, renamed=words)
 
 
 def _may_match(word: Word, other: Word, vocabulary: Vocabulary) -> bool:
@@ -166,15 +171,11 @@ def _shows_absence(found: Comparison, old: View, new: View, vocabulary: Vocabula
     if new.opening or (old.opening and (old.swapped or old.top.head is not old.top)):
         # What lies outside the clause was not looked at, so the clause must be all that matters.
         inner = prove(found.differences, (), ())
-        alone = not (
-            found.added
-            or (new.opening and found.dropped)
-            or may_omit_verb(old.sentence)
-            or may_omit_verb(new.sentence)
-        )
-        return alone and inner is not None and inner.label in SURE
+        more = found.added or (new.opening and found.dropped)
+        elided = may_omit_verb(old.sentence) or may_omit_verb(new.sentence)
+        return not (more or elided) and inner is not None and inner.label in SURE
     added, dropped = (
-        [w for w in words if _has_content(w)] for words in (found.added, found.dropped)
+        [w for w in ws if w.pos or w.tag[:2] in ("NN", "PR")] for ws in (found.added, found.dropped)
     )
     if len({word.lemma for word in added}) < len(added):
         return False  # "Every red car is a red vehicle."
@@ -184,15 +185,11 @@ def _shows_absence(found: Comparison, old: View, new: View, vocabulary: Vocabula
     if adds and any(word.pos != "a" for word in dropped):
         return False
     # What was added may have been said in other words, or in another place.
-    tops = [[w for w in words if w.head not in words] for words in (found.added, found.dropped)]
-    for word, other in product(*tops):
-        if word.head.lemma == other.head.lemma and (word.i < word.head.i) == (
-            other.i < other.head.i
-        ):
-            return False
+    places = [
+        {(w.head.lemma, w.i < w.head.i) for w in words if w.head not in words}
+        for words in (found.added, found.dropped)
+    ]
+    if places[0] & places[1]:
+        return False
     moved = [(w, other) for w, other in product(added, dropped) if not w.dep == other.dep == "amod"]
     return not any(vocabulary.relation(other.lemma, w.lemma, w.pos) for w, other in moved)
-
-
-def _has_content(word: Word) -> bool:
-    return bool(word.pos) or word.tag.startswith(("NN", "PRP"))

@@ -2,29 +2,27 @@
 
 from collections.abc import Iterator, Mapping
 
-from adventure_allennlp.knowledge import senses
-from adventure_allennlp.knowledge.english import word_class
-from adventure_allennlp.knowledge.operators import (
-    ADVERBS,
-    MODIFIERS,
-    PREPOSITION_CLASSES,
-    SUBORDINATORS,
-)
 from adventure_allennlp.knowledge.relation import Relation
-from adventure_allennlp.language.sentence import FINITE, Word
-from adventure_allennlp.logic.clauses import is_verb, subordinator_of
-from adventure_allennlp.logic.derivation import Context, Fact
-from adventure_allennlp.logic.explaining.difference import Difference, Unexplained
-from adventure_allennlp.logic.explaining.lists import dropped_member
+from adventure_allennlp.language.sentence import Word
+from adventure_allennlp.logic.clauses import is_verb
+from adventure_allennlp.logic.constructions.lists import (
+    dropping_member,
+    is_of_verbs,
+    shares_determiner,
+)
+from adventure_allennlp.logic.constructions.modifiers import Dropping, dropping
+from adventure_allennlp.logic.constructions.views import View
+from adventure_allennlp.logic.derivation import Fact, without_rivals
+from adventure_allennlp.logic.explaining.proof import Difference, Unexplained
 from adventure_allennlp.logic.explaining.units import Unit
-from adventure_allennlp.logic.explaining.views import View
 from adventure_allennlp.logic.facts import modifier_fact
-from adventure_allennlp.logic.noun_phrases import is_nominal, is_privative
-from adventure_allennlp.logic.scope import CONDITION, conjuncts, first_conjunct
-
-_IDLE = word_class("adjectives.idle")
-_NEEDED = word_class("adjectives.needed") - MODIFIERS["relative"] | MODIFIERS["ranking"]
-_COMPLETE_VERBS = word_class("verbs.complete")
+from adventure_allennlp.logic.scope import (
+    CONDITION,
+    conjunction,
+    conjunction_place,
+    conjuncts,
+    first_conjunct,
+)
 
 
 def dropped_phrases(
@@ -33,28 +31,26 @@ def dropped_phrases(
     """Each with its words. `partner` gives the other view's word for each aligned one of this."""
     unaligned = {word for unit in units if unit.word not in partner for word in unit.words}
     left = set(unaligned)
-    for unit in units:
-        top = unit.word
+    for top in (unit.word for unit in units):
         head = _head(view, top)
         if top not in unaligned or (head in unaligned and head is not top and top.dep != "conj"):
             continue
-        own = _own_words(top)
+        later = {
+            w for child in top.children if child.dep in ("conj", "cc") for w in child.subtree()
+        }
+        own = [word for word in top.subtree() if word not in later]
         if any(word in partner for word in own):
-            if _is_bare_link(top, partner):
-                left.discard(top)
-                continue
-            raise Unexplained
-        kept = [word for word in conjuncts(first_conjunct(top)) if word in partner]
-        if kept:
+            if not _is_bare_link(top, partner):
+                raise Unexplained
+            left.discard(top)
+        elif kept := [word for word in conjuncts(first_conjunct(top)) if word in partner]:
             left.difference_update(own)
-            text = view.sentence.phrase(own[0], own[-1])
-            yield own, dropped_member(view, top, text, other, partner[kept[0]])
+            yield own, _member(view, top, view.text(own), other, partner[kept[0]])
         elif top.dep != "conj":
             if head not in partner:
                 raise Unexplained
-            words = top.subtree()
-            left.difference_update(words)
-            yield words, _modifier(view, top, words, other, partner[head])
+            left.difference_update(top.subtree())
+            yield top.subtree(), _modifier(view, top, other, partner[head])
     if left:
         raise Unexplained
 
@@ -66,14 +62,6 @@ def _head(view: View, word: Word) -> Word:
     return word.head.head if word.head.dep == "agent" else word.head
 
 
-def _own_words(top: Word) -> list[Word]:
-    """A phrase, less the conjuncts that follow it."""
-    later = {
-        word for child in top.children if child.dep in ("conj", "cc") for word in child.subtree()
-    }
-    return [word for word in top.subtree() if word not in later]
-
-
 def _is_bare_link(word: Word, partner: Mapping[Word, Word]) -> bool:
     """Whether a preposition went with its verb, as when "stare at" became "watch"."""
     verb, target = word.head, word.child("pobj")
@@ -82,70 +70,39 @@ def _is_bare_link(word: Word, partner: Mapping[Word, Word]) -> bool:
     return verb.lemma != partner[verb].lemma and target in partner and partner[target].dep == "dobj"
 
 
-def _modifier(view: View, top: Word, words: list[Word], other: View, head: Word) -> Difference:
-    text = view.sentence.phrase(words[0], words[-1])
-    fact = modifier_fact(text, _head(view, top).lower, added=False)
-    early: Context = view.contexts.of_dropping(top.head if top.head.dep == "agent" else top)
-    late: Context = other.contexts.of_modifiers(head)
-    if top.dep == "advcl" and (name := subordinator_of(view.sentence, top)):
-        if SUBORDINATORS[name].main.implies == "oo":
-            fact = Fact(text, "", Relation.ENTAILING, f"'{text}' limits when the rest holds")
-            early, late = (
-                v.contexts.in_clause(w, CONDITION) for v, w in ((view, top.head), (other, head))
-            )
-            return Difference(fact, early, late, is_operator=True)
-        if not all(each.is_upward for each in early):
-            raise Unexplained  # "Did not speak until noon" tells of speaking.
-    elif _is_idle(top):
-        fact = Fact(text, "", Relation.EQUIVALENT, f"'{text}' adds nothing")
-    elif not _narrows(view, top, head) or view.contexts.scopes_over_head(top):
+def _modifier(view: View, top: Word, other: View, head: Word) -> Difference:
+    text = view.text(top.subtree())
+    found = dropping(view.contexts, top, text)
+    if top is view.argument(_head(view, top), "subject") and is_verb(head):
+        above = view.contexts.of_dropping(top.head if top.head.dep == "agent" else top)
+        fact = modifier_fact(text, head.lower, added=False)  # The passive need not name its agent.
+        is_optional = head.child("auxpass") and not view.contexts.scopes_over_head(top)
+        found = Dropping(fact, above) if is_optional else None
+    if found is None:
         raise Unexplained
-    return Difference(fact, early, late)
+    if found.kind == "condition":
+        late = other.contexts.in_clause(head, CONDITION)
+        return Difference(found.fact, found.above, late, is_operator=True)
+    late = found.above if found.kind == "aside" else other.contexts.of_modifiers(head)
+    return Difference(found.fact, found.above, late)
 
 
-def _is_idle(word: Word) -> bool:
-    if word.dep == "advmod":
-        return is_verb(word.head) and word.lower in MODIFIERS["idle_adverbs"] and not word.children
-    return word.dep == "amod" and word.lower in _IDLE and not word.children
-
-
-def _narrows(view: View, top: Word, other_head: Word) -> bool:
-    """Whether a phrase only narrows what it hangs from."""
-    head, dep = top.head, top.dep
-    if top is view.argument(_head(view, top), "subject") and is_verb(other_head):
-        return other_head.child("auxpass") is not None  # The passive need not name its agent.
-    if dep in ("amod", "compound") and is_privative(top, head):
-        return False
-    if dep == "amod":
-        return top.lower not in _NEEDED and top.lower not in ADVERBS and top.tag != "JJS"
-    if dep == "compound":
-        return head.pos == "n"
-    if dep == "advmod":
-        if head.pos in ("a", "r"):
-            return top.lower in MODIFIERS["intensifiers"]
-        if head.lemma == "be":
-            return top.lower in MODIFIERS["adverbs"] and head.child("attr", "acomp") is not None
-        is_manner = top.lower.endswith("ly") and top.lower not in ADVERBS
-        return is_verb(head) and (is_manner or top.lower in MODIFIERS["adverbs"])
-    if dep in ("prep", "agent", "dative", "npadvmod"):
-        return _is_adjunct(top)
-    if dep in ("relcl", "acl"):
-        return (
-            is_nominal(head)
-            and top.finite.tag != "TO"
-            and not (dep == "acl" and top.finite.tag in FINITE)
+def _member(view: View, member: Word, text: str, other: View, survivor: Word) -> Difference:
+    """`survivor` is the other view's word for the first member that stays."""
+    first, contexts = first_conjunct(member), other.contexts
+    if conjunction(member).implies == "-o" and len(conjuncts(first)) == 2 and not is_verb(first):
+        fact = Fact("neither ... nor", "", Relation.EXCLUSIVE, "'neither ... nor' denies each")
+        above = map(without_rivals, (view.contexts.around(first), contexts.around(survivor)))
+        return Difference(fact, next(above), next(above), is_operator=True)
+    found = dropping_member(view.contexts, member, text)
+    if found is None or (member is first and is_of_verbs(first)):
+        raise Unexplained  # The next verb would lose its subject.
+    if is_of_verbs(first):
+        place = conjunction_place(first, member)
+        place += survivor.i - first.i if place > 0 else 0
+        return Difference(
+            *found, None if survivor.child("conj") else contexts.in_clause(survivor, place)
         )
-    if dep == "advcl":
-        return top.tag == "VBG" and not top.child("mark")
-    return dep in ("appos", "poss") or (dep == "dobj" and head.lemma in _COMPLETE_VERBS)
-
-
-def _is_adjunct(phrase: Word) -> bool:
-    head = phrase.head
-    if phrase.lower in PREPOSITION_CLASSES["never_dropped"]:
-        return False
-    if head.lemma == "be":
-        return head.child("attr", "acomp") is not None or head.child("prep") is not phrase
-    if phrase.lower == "of" and is_nominal(head):
-        return head.lemma not in MODIFIERS["containers"] or senses.is_physical(head.lemma)
-    return is_verb(head) or is_nominal(head)
+    if shares_determiner(view.contexts, first):
+        return Difference(*found, contexts.of_noun(survivor))
+    return Difference(*found, contexts.around(first_conjunct(survivor)))

@@ -3,21 +3,21 @@
 from collections.abc import Iterator
 from itertools import permutations
 
-from adventure_allennlp.knowledge.english import word_class
+from adventure_allennlp.knowledge import data
 from adventure_allennlp.knowledge.lexicon import Entry
 from adventure_allennlp.knowledge.relation import Relation
 from adventure_allennlp.language.sentence import SUBJECTS, Sentence, Word
 from adventure_allennlp.logic.clauses import is_past
+from adventure_allennlp.logic.constructions.conditions import fits, words_that
+from adventure_allennlp.logic.constructions.roles import singular
+from adventure_allennlp.logic.constructions.views import View
 from adventure_allennlp.logic.contexts import Contexts
 from adventure_allennlp.logic.derivation import Fact, derive
-from adventure_allennlp.logic.embedding import relation_to_clause
-from adventure_allennlp.logic.explaining.predicates import operator_names
-from adventure_allennlp.logic.explaining.units import singular
-from adventure_allennlp.logic.explaining.views import View
+from adventure_allennlp.logic.embedding import is_stated, relation_to_clause
 from adventure_allennlp.logic.scope import CLAUSES_JOINED
 
 _MAX_SENTENCES = 8
-_BACK_REFERENCES = word_class("pronouns.back_references")
+_BACK_REFERENCES = data.words("english.pronouns.back_references")
 
 
 def definition(view: View) -> Entry | None:
@@ -37,16 +37,12 @@ def joint_views(wholes: list[View]) -> Iterator[View]:
 
 def _classified(view: View) -> tuple[Word, Word] | None:
     """The two sides of a sentence that says what something is, and no more."""
-    verb = view.top
-    subject, kind = verb.child("nsubj"), verb.child("attr")
-    if verb.lemma != "be" or not (subject and kind) or operator_names(view, verb):
-        return None
-    if any(child.dep != "punct" for child in verb.children if child not in (subject, kind)):
-        return None
-    is_kind = view.contexts.phrase(kind).kind in ("predicate", "definite") and not kind.child(
-        "poss"
+    subject, kind = view.top.child("nsubj"), view.top.child("attr")
+    return (
+        (subject, kind)
+        if subject and kind and fits(view.sentence, view.top, "classifies")
+        else None
     )
-    return (subject, kind) if is_kind else None
 
 
 def _instance(rule: View, case: View) -> Iterator[View]:
@@ -59,7 +55,7 @@ def _instance(rule: View, case: View) -> Iterator[View]:
     if quantifier.shares not in ({"all"}, {"none"}) or not quantifier.exact or relation is None:
         return
     if _term(rule, subject) == _term(case, sides[1]):
-        name = case.sentence.phrase(sides[0].subtree()[0], sides[0].subtree()[-1])
+        name = case.text(sides[0].subtree())
         reason = f"{name} is one of those of whom '{quantifier.name}' speaks"
         fact = Fact(f"{quantifier.name} {subject.lower}", name, relation, reason)
         yield from _with_subject(rule.sentence, rule.top, sides[0], fact)
@@ -68,32 +64,21 @@ def _instance(rule: View, case: View) -> Iterator[View]:
 def _likewise(sentence: Sentence) -> Iterator[View]:
     """ "Ed signed, and so did Jo", or "Jo did too"."""
     contexts = sentence.shared(Contexts)
-    for echo in sentence.words if not sentence.vocabulary.isdisjoint(("so", "too")) else ():
-        rest = {child.dep: child for child in echo.children if child.dep not in ("punct", "cc")}
-        subject, mark = rest.pop("nsubj", None), rest.pop("advmod", None)
-        if echo.lemma not in ("do", "have") or rest or not (subject and mark):
-            continue
+    for echo in words_that(sentence, "is:do|have echoes"):
         earlier = [root for root in sentence.roots if root.i < echo.i]
-        verb = (
-            echo.head
-            if echo.dep == "conj"
-            else earlier[-1]
-            if echo in sentence.roots and earlier
-            else None
-        )
-        if verb is None or mark.lower not in ("so", "too") or verb.head is not verb:
-            continue
+        verb = earlier[-1] if earlier and echo.head is echo else echo.head
+        subject = echo.child("nsubj")
         own = [each.operator for each in contexts.operators(verb) if each.place > CLAUSES_JOINED]
-        stated = relation_to_clause(contexts.around(echo)) in (
-            Relation.EQUIVALENT,
-            Relation.ENTAILED,
-        )
+        is_plain = verb.head is verb and all(each.is_transparent for each in own)
+        same_time = is_past(verb) == (is_past(echo) or echo.lemma == "have")
         if (
-            stated
-            and all(each.is_transparent for each in own)
-            and is_past(verb) == (is_past(echo) or echo.lemma == "have")
+            subject
+            and verb is not echo
+            and is_plain
+            and same_time
+            and is_stated(contexts.around(echo))
         ):
-            reason = f"'{echo.lower}' with '{mark.lower}' repeats '{verb.lower}'"
+            reason = f"'{echo.lower}' repeats '{verb.lower}'"
             fact = Fact(echo.lower, verb.lower, Relation.ENTAILED, reason)
             yield from _with_subject(sentence, verb, subject, fact)
 

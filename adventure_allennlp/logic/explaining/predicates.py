@@ -2,22 +2,18 @@
 
 from collections.abc import Sequence
 
-from adventure_allennlp.knowledge import senses
 from adventure_allennlp.knowledge.relation import Relation
 from adventure_allennlp.language.sentence import FINITE, Word
 from adventure_allennlp.logic.algebra import converse, join_all
 from adventure_allennlp.logic.clauses import is_past, tensed
+from adventure_allennlp.logic.constructions.roles import is_agent
+from adventure_allennlp.logic.constructions.views import View
 from adventure_allennlp.logic.derivation import Context, Fact
 from adventure_allennlp.logic.embedding import relation_to_clause
-from adventure_allennlp.logic.explaining.difference import Difference, Unexplained
-from adventure_allennlp.logic.explaining.views import View
+from adventure_allennlp.logic.explaining.proof import Difference, Unexplained
 from adventure_allennlp.logic.facts import negation_fact
 from adventure_allennlp.logic.quantifiers import modal_relation
 from adventure_allennlp.logic.scope import Scoped, verb_operators
-
-
-def operator_names(view: View, verb: Word) -> list[str]:
-    return [each.operator.word for each in verb_operators(view.sentence, verb)]
 
 
 def check_tense(old: Word, new: Word) -> None:
@@ -25,12 +21,8 @@ def check_tense(old: Word, new: Word) -> None:
     if None not in tenses and tenses[0] != tenses[1]:
         raise Unexplained
     # Whoever was building a house may never have built it.
-    if (
-        tenses[0] == "past"
-        and old.finite.lemma == "be"
-        and old.tag == "VBG" != new.tag
-        and not new.child("auxpass")
-    ):
+    was_going_on = tenses[0] == "past" and old.finite.lemma == "be" and old.tag == "VBG" != new.tag
+    if was_going_on and not new.child("auxpass"):
         raise Unexplained
 
 
@@ -38,13 +30,7 @@ def _tense(verb: Word) -> str | None:
     finite = tensed(verb).finite
     if finite.tag == "MD":
         return "future" if finite.full == "will" else None
-    return (
-        "past"
-        if is_past(verb) and finite.tag in FINITE
-        else "present"
-        if finite.tag in FINITE
-        else None
-    )
+    return None if finite.tag not in FINITE else "past" if is_past(verb) else "present"
 
 
 def predicate_difference(old_view: View, old: Word, new_view: View, new: Word) -> Difference | None:
@@ -71,10 +57,8 @@ def predicate_difference(old_view: View, old: Word, new_view: View, new: Word) -
 def _between_modals(view: View, verb: Word, old: str, new: str) -> Relation | None:
     """ "It may not rain" is no prohibition, so "may" needs a subject that can be given leave."""
     subject = view.argument(verb, "subject")
-    if "may" in (old[:3], new[:3]) and subject:
-        is_party = subject.tag in ("NNP", "NNPS") or subject.lower in ("you", "we")
-        if not (is_party or senses.is_a(subject.lemma, "person.n.01")):
-            return None
+    if "may" in (old[:3], new[:3]) and subject and not is_agent(subject):
+        return None
     return modal_relation(old, new)
 
 
@@ -97,19 +81,15 @@ def _exchange(lost: Sequence[Scoped], gained: Sequence[Scoped], old: Word, new: 
     has_modal = any(each.words[0].tag == "MD" for each in (*lost, *gained))
     if relation is Relation.INDEPENDENT and has_modal:
         raise Unexplained  # What must be done is often taken as done, and what is done can be.
-    return (
-        negation_fact(before, after)
-        if relation is Relation.NEGATED
-        else Fact(before, after, relation)
-    )
+    if relation is Relation.NEGATED:
+        return negation_fact(before, after)
+    return Fact(before, after, relation)
 
 
 def _above(view: View, verb: Word, chain: list[Scoped], shared: int) -> Context:
-    if shared < len(chain):
-        place = chain[shared].place
+    if chain:
+        place = chain[shared].place if shared < len(chain) else chain[-1].place + 0.1
     else:
-        place = chain[-1].place + 0.1 if chain else verb.finite.i - 0.1
-    subject = verb.child("nsubj", "nsubjpass")
-    if subject and subject.i > place and not chain:
-        place = subject.i + 0.1
+        subject = verb.child("nsubj", "nsubjpass")
+        place = max(verb.finite.i - 0.1, subject.i + 0.1 if subject else -1)
     return view.contexts.in_clause(verb, place)

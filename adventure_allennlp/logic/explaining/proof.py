@@ -6,8 +6,7 @@ from typing import NamedTuple
 
 from adventure_allennlp.knowledge.relation import Relation
 from adventure_allennlp.logic.algebra import join_all, label_of
-from adventure_allennlp.logic.derivation import Derivation
-from adventure_allennlp.logic.explaining.difference import Difference
+from adventure_allennlp.logic.derivation import Context, Derivation, Fact, derive
 from adventure_allennlp.pairs import Label
 from adventure_allennlp.pairs.step import Step
 
@@ -15,6 +14,27 @@ from adventure_allennlp.pairs.step import Step
 MAX_EDITS = 8
 
 SURE = (Label.ENTAILMENT, Label.CONTRADICTION)
+
+_DENYING = (Relation.NEGATED, Relation.EXCLUSIVE)
+# What an edit does if it is made early, and if late.
+_Outcome = list[Derivation | None]
+
+
+class Unexplained(Exception):
+    """Two views differ in a way that the logic has no relation for."""
+
+
+class Difference(NamedTuple):
+    """An edit, made `early` under the premise's operators or `late` under the hypothesis's.
+
+    So no sentence between the two needs parsing.
+    """
+
+    fact: Fact
+    early: Context | None
+    late: Context | None
+    # Whether it changes an operator, and so the contexts of the others.
+    is_operator: bool = False
 
 
 class Proof(NamedTuple):
@@ -36,7 +56,10 @@ def prove(
     """A label for these edits, made between the steps that are fixed `before` and `after`."""
     if len(differences) > MAX_EDITS:
         return None
-    outcomes = [each.derivations() for each in differences]
+    outcomes = [
+        [None if above is None else derive(each.fact, above) for above in (each.early, each.late)]
+        for each in differences
+    ]
     shifting = sum(each.is_operator for each in differences)
     for each, (early, late) in zip(differences, outcomes, strict=True):
         if not (early or late):
@@ -46,8 +69,8 @@ def prove(
             return None
         if len(differences) == 1 and None not in (each.early, each.late) and not (early and late):
             return None
-    orders = [_ordered(differences, outcomes, late) for late in product(*map(_times, outcomes))]
-    chains = [(*before, *order, *after) for order in orders]
+    times = product(*([late for late in (False, True) if both[late]] for both in outcomes))
+    chains = [(*before, *_ordered(differences, outcomes, late), *after) for late in times]
     proofs = [
         Proof(label, chain)
         for chain in chains
@@ -68,51 +91,39 @@ def prove(
     return Proof(label, chains[0]) if label else None
 
 
-def _changes_topic(difference: Difference, outcome: tuple[Derivation | None, ...]) -> bool:
+def _changes_topic(difference: Difference, outcome: _Outcome) -> bool:
     """That the dog barks does not show that the cat does not: "cat" is outside the negation."""
     excludes = all(each is None or each.relation is Relation.EXCLUSIVE for each in outcome)
     return excludes and not difference.is_operator
 
 
-def _times(outcome: tuple[Derivation | None, Derivation | None]) -> list[bool]:
-    return [late for late in (False, True) if outcome[late]]
-
-
 def _ordered(
-    differences: Sequence[Difference],
-    outcomes: Sequence[tuple[Derivation | None, Derivation | None]],
-    late: Sequence[bool],
+    differences: Sequence[Difference], outcomes: Sequence[_Outcome], late: Sequence[bool]
 ) -> list[Derivation]:
     """Early edits go from the inside out, and late ones from the outside in.
 
     So each finds the operators above it just as one of the two parses has them.
     """
 
-    def turn(i: int) -> tuple[bool, int]:
+    def turn(i: int) -> tuple[bool, float]:
         depth = len((differences[i].late if late[i] else differences[i].early) or ())
-        return late[i], depth if late[i] else -depth
+        inside = depth + 0.5 * (not differences[i].is_operator)
+        return late[i], inside if late[i] else -inside
 
     return [found for i in sorted(range(len(late)), key=turn) if (found := outcomes[i][late[i]])]
 
 
 def _short_of_proof(
-    differences: Sequence[Difference],
-    outcomes: Sequence[tuple[Derivation | None, Derivation | None]],
-    fixed: Sequence[Derivation],
+    differences: Sequence[Difference], outcomes: Sequence[_Outcome], fixed: Sequence[Derivation]
 ) -> Label | None:
     """Edits in different places do not make up for one another. Two that oppose might."""
-    opposing = [i for i, each in enumerate(differences) if each.opposes]
-    denials = [each for each in fixed if each.relation in (Relation.NEGATED, Relation.EXCLUSIVE)]
-    if len(opposing) + len(denials) > 1:
+    opposed = (*_DENYING, Relation.COVER)
+    opposing = [i for i, each in enumerate(differences) if each.fact.relation in opposed]
+    if len(opposing) + sum(each.relation in _DENYING for each in fixed) > 1:
         return None
-    if not opposing:
+    if not opposing or any(each.relation is Relation.INDEPENDENT for each in fixed):
         return Label.NEUTRAL
     # "Some dog barked" and "some dog did not" can both hold, but a reader may think of one dog.
-    relations = {found.relation for found in outcomes[opposing[0]] if found}
-    survives = not relations.isdisjoint((Relation.NEGATED, Relation.EXCLUSIVE))
-    is_open = any(each.relation is Relation.INDEPENDENT for each in fixed)
-    return (
-        Label.NEUTRAL
-        if is_open or (survives and differences[opposing[0]].is_operator)
-        else Label.NOT_ENTAILMENT
-    )
+    survives = any(found and found.relation in _DENYING for found in outcomes[opposing[0]])
+    is_sure = survives and differences[opposing[0]].is_operator
+    return Label.NEUTRAL if is_sure else Label.NOT_ENTAILMENT

@@ -9,24 +9,24 @@ from functools import lru_cache
 import lemminflect
 
 from adventure_allennlp.knowledge import senses
-from adventure_allennlp.knowledge.english import word_class, word_map
 from adventure_allennlp.knowledge.operators import FREE_CHOICE_PRONOUNS, PRONOUN_NOUNS
 from adventure_allennlp.knowledge.relation import Relation
 from adventure_allennlp.knowledge.wordnet import CACHED_WORDS
 from adventure_allennlp.language.grouping import quantities
 from adventure_allennlp.language.quantities import Quantity
-from adventure_allennlp.language.sentence import AUXILIARIES, Word
+from adventure_allennlp.language.sentence import Word
 from adventure_allennlp.logic.clauses import is_verb
-from adventure_allennlp.logic.explaining.views import View
+from adventure_allennlp.logic.constructions.conditions import fits
+from adventure_allennlp.logic.constructions.roles import SUBJECT_FORMS, singular
+from adventure_allennlp.logic.constructions.views import View, is_tie
 from adventure_allennlp.logic.explaining.vocabulary import Vocabulary
 from adventure_allennlp.logic.noun_phrases import is_nominal
 from adventure_allennlp.logic.scope import conjuncts, verb_operators
 
 AMOUNT = "#"
 
-_RELATIVES = word_class("parsing.relative_pronouns")
-_SUBJECT_FORMS = word_map("pronouns.subject_forms")
 _LONGEST_PHRASE = 8
+_CONTENT = ("ROOT", "amod", "compound", "det", "prep", "punct")
 
 
 @dataclass(eq=False)
@@ -65,23 +65,14 @@ def units_of(view: View, vocabulary: Vocabulary, *, reordered: bool) -> list[Uni
 def _features(view: View, words: list[Word], reordered: bool) -> set[Word]:
     hidden = set()
     for word in words:
-        if (
-            word.dep in ("cc", "preconj")
-            and word.lower.startswith("n")
-            and not word.head.child("conj")
-        ):
-            continue  # "Nor did he come" denies.
         is_mark = not any(map(str.isalnum, word.text)) and word.dep in ("punct", "case", "ROOT")
+        is_link = (word.dep == "agent" and reordered) or (
+            word.head is view.top and view.opening and is_tie(word)
+        )
         if (
             is_mark
-            or word.dep in ("expl", "case", "cc", "preconj")
-            or word.tag == "POS"
-            or (word.dep in AUXILIARIES and is_verb(word.head) and _is_auxiliary(word))
-            or (word.lower in _RELATIVES and (word.dep == "mark" or word.tag.startswith("W")))
-            or (word.dep == "agent" and reordered)
-            or (
-                word.head is view.top and view.opening and (word.dep == "mark" or word.tag == "WRB")
-            )
+            or is_link
+            or (word.dep not in _CONTENT and fits(view.sentence, word, "is_feature"))
         ):
             hidden.add(word)
         if is_verb(word):
@@ -89,10 +80,6 @@ def _features(view: View, words: list[Word], reordered: bool) -> set[Word]:
         elif is_nominal(word):
             hidden.update(w for w in view.contexts.phrase(word).words if w is not word)
     return hidden
-
-
-def _is_auxiliary(word: Word) -> bool:
-    return word.tag in ("MD", "TO") or word.lemma in ("be", "do", "have", "get")
 
 
 def _groups(view: View, words: list[Word], vocabulary: Vocabulary) -> dict[Word, Unit]:
@@ -134,48 +121,36 @@ def _is_term(first: Word, noun: Word) -> bool:
 
 
 def _key(view: View, word: Word) -> str:
+    if word.tag in ("JJR", "RBR"):
+        return _positive_form(view.renamed.get(word, word.lower))
     if word in view.renamed:
         return view.renamed[word]
-    if is_nominal(word):
-        phrase = view.contexts.phrase(word)
-        if phrase.quantifier.pronoun or word.lower in FREE_CHOICE_PRONOUNS:
-            endings = (
-                noun for ending, noun in PRONOUN_NOUNS.items() if word.lower.endswith(ending)
-            )
-            return next(endings, word.lower)
-    if word.tag in ("JJR", "RBR"):
-        return positive_form(word.lower)
-    return (word.tag == "PRP" and _SUBJECT_FORMS.get(word.lower)) or singular(word)
-
-
-def singular(word: Word) -> str:
-    return word.lower.removesuffix("s") if word.tag == "NNPS" else word.lemma
+    is_pronoun = is_nominal(word) and view.contexts.phrase(word).quantifier.pronoun
+    if is_pronoun or word.lower in FREE_CHOICE_PRONOUNS:
+        nouns = (noun for ending, noun in PRONOUN_NOUNS.items() if word.lower.endswith(ending))
+        return next(nouns, word.lower)
+    return (word.tag == "PRP" and SUBJECT_FORMS.get(word.lower)) or singular(word)
 
 
 @lru_cache(CACHED_WORDS)
-def positive_form(comparative: str) -> str:
+def _positive_form(comparative: str) -> str:
     return next(iter(lemminflect.getAllLemmas(comparative, "ADJ").get("ADJ", ())), comparative)
 
 
 def _reordered(view: View) -> list[Word]:
-    words = [
-        w for w in _in_order(view, view.top) if w in view.borrowed_words or w not in view.left_out
-    ]
-    if view.swapped:
-        first, second = ([w for w in words if w in set(top.subtree())] for top in view.swapped)
-        if set(second) <= set(first):  # Two clauses, one of which hangs from the other.
-            first = [word for word in first if word not in second]
-            second = [
-                word for word in second if word.dep != "mark" or word.head is not view.swapped[1]
-            ]
-        swapped: list[Word] = []
-        for word in words:
-            if word is first[0] or word is second[0]:
-                swapped += second if word is first[0] else first
-            elif word not in first and word not in second:
-                swapped.append(word)
-        return swapped
-    return words
+    words = _in_order(view, view.top)
+    words = [word for word in words if word in view.borrowed_words or word not in view.left_out]
+    if not view.swapped:
+        return words
+    first, second = ([w for w in words if w in set(top.subtree())] for top in view.swapped)
+    if set(second) <= set(first):  # Two clauses, one of which hangs from the other.
+        first = [word for word in first if word not in second]
+        second = [word for word in second if word is not view.swapped[1].child("mark")]
+    if not (first and second):
+        return words
+    moved: dict[Word, list[Word]] = {word: [] for word in (*first, *second)}
+    moved |= {first[0]: second, second[0]: first}
+    return [each for word in words for each in moved.get(word, [word])]
 
 
 def _in_order(view: View, head: Word) -> list[Word]:

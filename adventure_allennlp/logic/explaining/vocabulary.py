@@ -5,24 +5,26 @@ Generation must guess a word's sense. Here both words are given, and each hints 
 
 from collections.abc import Iterable
 from functools import lru_cache
+from itertools import product
 
-from adventure_allennlp.knowledge import everyday, senses
+from adventure_allennlp.knowledge import data, everyday, senses
 from adventure_allennlp.knowledge.lexicon import Entry
-from adventure_allennlp.knowledge.operators import NOUN_CLASSES
 from adventure_allennlp.knowledge.relation import Relation
 from adventure_allennlp.knowledge.wordnet import CACHED_WORDS, Sense, named, senses_of, uses
 from adventure_allennlp.logic.algebra import converse
+from adventure_allennlp.logic.constructions.roles import PARTIES
 
-_TABLES = (
-    (everyday.SYNONYMS, Relation.EQUIVALENT),
-    (everyday.HYPERNYMS, Relation.ENTAILED),
-    (everyday.HYPONYMS, Relation.ENTAILING),
-    (everyday.ANTONYMS, Relation.EXCLUSIVE),
-    (everyday.COHYPONYMS, Relation.EXCLUSIVE),
-)
+# In this order, since the first table that lists two words decides.
+_LISTED = {
+    "synonym": Relation.EQUIVALENT,
+    "hypernym": Relation.ENTAILED,
+    "hyponym": Relation.ENTAILING,
+    "antonym": Relation.EXCLUSIVE,
+    "cohyponym": Relation.EXCLUSIVE,
+}
 _KEYS = {
     "n": ("noun",),
-    "v": ("transitive", "intransitive"),
+    "v": ("transitive", "intransitive", "verb"),
     "a": ("adjective", "animate", "inanimate"),
 }
 _FIRST_SENSES = {"n": 3, "v": 2, "a": 1, "r": 1}
@@ -35,8 +37,8 @@ _NICKNAMES = ("noun.animal", "noun.food")
 _MIN_KINDS = 5
 # Nothing is of two kinds of these, unless one kind is under the other.
 _NATURAL_KINDS = ("animal.n.01", "musical_instrument.n.01")
-_ANYTHING = NOUN_CLASSES["anything"]
-_SORTS = NOUN_CLASSES["sorts"]
+_ANYTHING = data.words("operators.noun_classes.anything")
+_SORTS = data.words("operators.noun_classes.sorts")
 _SORT_SENSES = ("young.n.01",)
 
 
@@ -63,8 +65,8 @@ class Vocabulary:
 
 @lru_cache(CACHED_WORDS)
 def _known_relation(old: str, new: str, pos: str) -> Relation | None:
-    for table, relation in _TABLES:
-        if any(new in table.get((key, old), ()) for key in _KEYS.get(pos, ("place",))):
+    for tables, (name, relation) in product((everyday.TABLES, everyday.PROSE), _LISTED.items()):
+        if any(new in tables[name].get((key, old), ()) for key in _KEYS.get(pos, ("place",))):
             return relation
     if pos == "n" and (old in _ANYTHING) != (new in _ANYTHING):
         other = new if old in _ANYTHING else old
@@ -81,7 +83,8 @@ def _from_wordnet(old: str, new: str, pos: str) -> Relation | None:
     if olds[0] is news[0]:
         return Relation.EQUIVALENT
     if any(other in news for sense in olds for _, _, other in sense.antonyms()):
-        return Relation.EXCLUSIVE
+        # Whoever deals with the buyer may deal with the seller too.
+        return Relation.INDEPENDENT if {old, new} <= PARTIES else Relation.EXCLUSIVE
     up = any(not _above(sense).isdisjoint(news) for sense in _literal_senses(old, pos))
     down = any(not _above(sense).isdisjoint(olds) for sense in _literal_senses(new, pos))
     if up != down:

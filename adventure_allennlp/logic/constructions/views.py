@@ -1,22 +1,27 @@
 """The statements within a sentence: itself, and each clause as it would stand alone."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 
 from more_itertools import split_when, strip
 
-from adventure_allennlp.knowledge.english import word_class
+from adventure_allennlp.knowledge.operators import EMBEDDERS
 from adventure_allennlp.knowledge.relation import Relation
-from adventure_allennlp.language.sentence import FINITE, Sentence, Word
+from adventure_allennlp.language.sentence import Sentence, Word
 from adventure_allennlp.logic.clauses import is_verb
+from adventure_allennlp.logic.constructions.conditions import fits
+from adventure_allennlp.logic.constructions.roles import (
+    TAKEN,
+    antecedent,
+    controller,
+    is_passive,
+)
+from adventure_allennlp.logic.constructions.swaps import Swap, swaps
 from adventure_allennlp.logic.contexts import SEALED, Contexts
 from adventure_allennlp.logic.derivation import Context, Derivation, Fact, derive
-from adventure_allennlp.logic.embedding import relation_to_clause
-from adventure_allennlp.logic.noun_phrases import is_nominal
+from adventure_allennlp.logic.embedding import is_stated, relation_to_clause
 
-_RELATIVES = word_class("parsing.relative_pronouns")
-_TAKEN = ("xcomp", "ccomp", "advcl", "conj", "pcomp")
 # "He managed to leave yesterday" says more than "he left".
 _WITH_MORE_SAID = {
     Relation.EQUIVALENT: Relation.ENTAILED,
@@ -59,32 +64,31 @@ class View:
         """In order, less the marks at either end and the word that tied the clause to another."""
         words = [*self.borrowed_words, *(w for w in self.top.subtree() if w not in self.left_out)]
         if self.opening and not self.swapped:
-            words = [
-                w
-                for w in words
-                if w.head is not self.top or not (w.dep == "mark" or w.tag == "WRB")
-            ]
+            words = [word for word in words if not (word.head is self.top and is_tie(word))]
         return list(strip(words, lambda word: word.dep == "punct"))
+
+    def text(self, words: list[Word]) -> str:
+        return self.sentence.phrase(words[0], words[-1])
+
+    def swaps(self) -> Iterator[Swap]:
+        subject, target = (self.argument(self.top, role) for role in ("subject", "object"))
+        return swaps(self.sentence, self.top, subject, target) if subject else iter(())
 
     def argument(self, verb: Word, role: str) -> Word | None:
         """A verb's "subject" or "object", as the active voice has them."""
-        surface = "subject" if role == "subject" else "object"
         if is_passive(verb):
             if role == "subject":
                 return (agent := verb.child("agent")) and agent.child("pobj")
-            surface = "subject"
-        if verb is self.top and self.borrowed and self.borrowed[0] == surface:
+            role = "subject"
+        if verb is self.top and self.borrowed and self.borrowed[0] == role:
             return self.borrowed[1]
-        found = verb.child("nsubj", "nsubjpass") if surface == "subject" else verb.child("dobj")
-        if found and found.lower in _RELATIVES and verb.dep == "relcl":
-            return verb.head
-        return found or (verb.head if verb.dep == "acl" and surface == "subject" else None)
+        if found := verb.child("nsubj", "nsubjpass") if role == "subject" else verb.child("dobj"):
+            return antecedent(found)
+        return verb.head if verb.dep == "acl" and role == "subject" else None
 
 
-def is_passive(verb: Word) -> bool:
-    if verb.child("auxpass", "nsubjpass", "agent"):
-        return True
-    return verb.tag == "VBN" and verb.dep == "acl"
+def is_tie(word: Word) -> bool:
+    return word.dep == "mark" or word.tag == "WRB"
 
 
 def whole_views(sentence: Sentence) -> list[View]:
@@ -104,9 +108,10 @@ def clause_view(sentence: Sentence, verb: Word) -> View | None:
     """An embedded clause, if the logic can say what the sentence makes of it."""
     if verb.head is verb or not is_verb(verb):
         return None
-    if verb.dep in ("relcl", "acl") and (role := _gap(verb)):
-        return _relative_view(sentence, verb, role)
-    if verb.dep not in (*_TAKEN, "acl", "relcl"):
+    for role in ("subject", "object") if verb.head.lemma not in EMBEDDERS["n", "that"] else ():
+        if fits(sentence, verb, f"describes lacks_{role}"):
+            return _relative_view(sentence, verb, role)
+    if verb.dep not in (*TAKEN, "acl", "relcl"):
         return None
     above = sentence.shared(Contexts).around(verb)
     if not verb.child("nsubj", "nsubjpass", "expl", "csubj"):
@@ -115,42 +120,18 @@ def clause_view(sentence: Sentence, verb: Word) -> View | None:
     return opening and View(sentence, verb, Contexts(sentence, above={verb: ()}), opening)
 
 
-def _gap(verb: Word) -> str | None:
-    """The role that a relative clause leaves to its noun."""
-    subject = verb.child("nsubj", "nsubjpass")
-    if verb.finite.tag == "TO" or not is_nominal(verb.head):
-        return None
-    if subject is None or subject.lower in _RELATIVES:
-        return "subject"
-    target = verb.child("dobj")
-    if verb.dep == "relcl" and (target is None or target.lower in _RELATIVES):
-        opens_otherwise = any(w.tag.startswith("W") and w is not target for w in verb.subtree())
-        return (
-            None
-            if opens_otherwise
-            or (verb.child("prep", "xcomp", "ccomp", "attr", "acomp") and not target)
-            else "object"
-        )
-    return None
-
-
 def _relative_view(sentence: Sentence, verb: Word, role: str) -> View | None:
     contexts, noun = sentence.shared(Contexts), verb.head
     phrase = contexts.phrase(noun)
     own = [word for word in noun.subtree() if word not in set(verb.subtree())]
     is_caption = noun.head is noun and verb.tag == "VBG"
-    if is_caption or (
-        noun.dep == "attr" and noun.head.child("expl")
-    ):  # "There are dogs that bark."
-        above = contexts.around(noun)
-    elif phrase.is_definite or (
-        phrase.quantifier.noun.is_upward and phrase.quantifier.scope.is_upward
-    ):
-        above = contexts.around(verb)
-        if relation_to_clause(above) is not Relation.ENTAILED and phrase.kind != "definite":
+    above = contexts.around(verb)
+    if is_caption or (noun.dep == "attr" and noun.head.child("expl")):
+        above = contexts.around(noun)  # "There are dogs that bark."
+    elif phrase.kind != "definite":
+        exists = phrase.quantifier.noun.is_upward and phrase.quantifier.scope.is_upward
+        if not (exists or phrase.is_definite) or relation_to_clause(above) is not Relation.ENTAILED:
             return None
-    else:
-        return None
     opening = _opening(sentence, verb, [*own, *verb.subtree()], above, ())
     if opening is None:
         return None
@@ -173,28 +154,13 @@ def _controlled_view(sentence: Sentence, verb: Word, above: Context) -> View | N
         if scope not in above:
             return None
         place = above.index(scope)
-        if relation_to_clause(above[place + 1 :]) not in (Relation.EQUIVALENT, Relation.ENTAILED):
+        if not is_stated(above[place + 1 :]):
             return None
         above, through = above[:place], above[place:]
     own = subject.subtree()
     opening = _opening(sentence, verb, [*own, *verb.subtree()], above, through)
     inner = Contexts(sentence, above={subject: (), verb: (scope,)})
     return opening and View(sentence, verb, inner, opening, ("subject", subject), own)
-
-
-def controller(verb: Word) -> Word | None:
-    """The noun that is understood as the subject of a verb which has none."""
-    while verb.head is not verb:
-        takes_object = verb.dep in ("xcomp", "pcomp") and (verb.finite.tag not in FINITE)
-        verb = verb.head if verb.dep != "pcomp" else verb.head.head
-        target = verb.child("dobj")
-        if takes_object and target and target.lower not in _RELATIVES:
-            return target if verb.lemma != "promise" and not is_passive(verb) else None
-        if subject := verb.child("nsubj", "nsubjpass"):
-            return None if subject.lower in (*_RELATIVES, "it") else subject
-        if verb.dep not in (*_TAKEN, "acomp"):
-            return None
-    return None
 
 
 def _opening(
@@ -205,7 +171,7 @@ def _opening(
         return None
     inside, named = set(words), {each.word for each in above}
     rest = [word for word in sentence.words if word not in inside and word.lemma not in named]
-    if "or" not in named and any(_has_content(word) for word in rest):
+    if "or" not in named and any(has_content(word) for word in rest):
         relation = _WITH_MORE_SAID.get(relation, relation)
     shown = strip(words, lambda word: word.dep in ("mark", "punct"))
     runs = split_when(shown, lambda word, following: following.i != word.i + 1)
@@ -216,6 +182,6 @@ def _opening(
     return derive(Fact(sentence.text, clause, relation, reason), through)
 
 
-def _has_content(word: Word) -> bool:
+def has_content(word: Word) -> bool:
     is_function_word = word.dep in ("aux", "auxpass", "neg") or word.lemma == "be"
     return not is_function_word and (bool(word.pos) or word.tag.startswith(("NN", "CD", "JJ")))

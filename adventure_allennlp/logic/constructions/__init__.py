@@ -1,0 +1,1 @@
+"""Each construction, described once. A rule writes it out, and `explain` recognises it."""
