@@ -152,7 +152,7 @@ def main():
     made[draw].add_argument(
         "--pairs",
         action="store_true",
-        help="rewrite whole pairs, so that labels follow the file's and half are second-order",
+        help="rewrite whole pairs, so that labels follow the file's and some are second-order",
     )
     command = commands.add_parser("score")
     command.add_argument("answers")

@@ -95,6 +95,6 @@ def _check_outputs(outputs: list[str], args: argparse.Namespace) -> None:
         if Path(path).resolve() == Path(other).resolve():
             raise InputError(f"{other} is named for two outputs. Name a file for each.")
     inputs = [Path(args.file).expanduser(), *args.lexicon, *local_files(args.model)]
-    for path in outputs:
+    for path in (path for path in outputs if path != STANDARD_OUTPUT):
         with suppress(_Checked), draft_of(path, inputs):
             raise _Checked

@@ -45,11 +45,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    path = "/dev/stdin" if args.file == "-" else args.file
-    pairs = read_pairs(path, labelled=False, **reading_options(args))
+    pairs = read_pairs(args.file, labelled=False, **reading_options(args))
     first = list(islice(pairs, 1))  # A bad file should fail before the parser is loaded.
     found = explanations(chain(first, pairs), args.strict, args.lexicon, args.include_package)
     tally = Tally(args.two_class)
     records = map(to_record, map(tally.add, progress_bar(found, unit="pairs")))
-    write_records(records, args.output, inputs=[path, *args.lexicon])
+    write_records(records, args.output, inputs=[args.file, *args.lexicon])
     print(tally.summary(args.show), file=summary_stream(args.output))

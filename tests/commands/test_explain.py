@@ -9,7 +9,7 @@ ROWS = [
     ("No dog barked.", "No poodle barked.", "entailment"),
     ("Ed failed to sell the car.", "Ed sold the car.", "entailment"),
     ("The sky is blue.", "Prices rose.", "contradiction"),
-    ("Ed <b>sang</b>.", "Ed <b>sang</b>.", "-"),
+    ("Ed sang.", "Ed sang.", "-"),
 ]
 
 
@@ -74,4 +74,4 @@ def test_a_dataframe_in_and_out():
     table = found.to_pandas()
     assert list(table.team) == list("abcd")
     assert table.reason[0] == "poodle is a kind of dog; 'no' turns that round"
-    assert "&lt;b&gt;" in explain(frame[3:])._repr_html_()
+    assert "&lt;b&gt;" in explain([("Ed <b>sang</b>.", "Ed sang.")])._repr_html_()
