@@ -53,8 +53,10 @@ class AugmentingLoader(DataLoader):
         self.reader = reader
         self._path = data_path
         self._batch_size = batch_size
-        self._pairs = reader.labelled_pairs(data_path)
-        self._batches = math.ceil(len(self._pairs) / batch_size)
+        pairs = reader.labelled_pairs(data_path)
+        self.pairs = list(reader.whole_pairs(pairs, data_path))
+        self.too_long = len(pairs) - len(self.pairs)
+        self._batches: int | None = None
         self._device = torch.device("cpu")
         self._schedule: Schedule | None = None
         self._epochs = count()
@@ -62,12 +64,12 @@ class AugmentingLoader(DataLoader):
     def plan_training(self, workers: int) -> None:
         """From now on, the loader's length is that of a training epoch."""
         # Workers wait for one another at every batch, so all must have as many.
-        size = len(self.reader.training_sample(self._pairs))
+        size = len(self.reader.training_sample(self.pairs))
         self._batches = math.ceil(size / (workers * self._batch_size))
 
     def start_training(self, schedule: Schedule) -> list[Pair]:
         """Returns the training pairs of all workers."""
-        sample = self.reader.training_sample(self._pairs)
+        sample = self.reader.training_sample(self.pairs)
         if len(sample) < schedule.workers:
             raise InputError(
                 f"{self._path} gives {len(sample)} training pairs for {schedule.workers} workers. "
@@ -76,8 +78,8 @@ class AugmentingLoader(DataLoader):
         self.plan_training(schedule.workers)
         self._schedule = schedule
         self.reader.is_training = True
-        self._pairs = sample[schedule.worker :: schedule.workers]
-        self.reader.augmenter.prepare(self._pairs)
+        self.pairs = sample[schedule.worker :: schedule.workers]
+        self.reader.augmenter.prepare(self.pairs)
         return sample
 
     def labels_to_generate(self, pairs: list[Pair]) -> frozenset[Label]:
@@ -85,21 +87,21 @@ class AugmentingLoader(DataLoader):
         return frozenset(pair.label for pair in pairs) & frozenset(self._classes)
 
     def __len__(self) -> int:
-        return self._batches
+        return self._batches or math.ceil(len(self.pairs) / self._batch_size)
 
     def __iter__(self) -> Iterator[TensorDict]:
         batches = self._clean_batches if self._schedule is None else self._epoch(self._schedule)
         return (move_to_device(batch, self._device) for batch in batches)
 
     def iter_instances(self) -> Iterator[Instance]:
-        return self.reader.vocabulary_instances(self._path, self._pairs)
+        return self.reader.vocabulary_instances(self._path, self.pairs)
 
     def index_with(self, vocab: Vocabulary) -> None:
         self._vocab = vocab
         names = vocab.get_index_to_token_vocabulary("labels")
         self._classes = [Label(names[index]) for index in range(len(names))]
         self._meanings = meanings(self._classes)
-        for pair in self._pairs:
+        for pair in self.pairs:
             if pair.label and not any(self._right(pair, pair.label)):
                 raise InputError(
                     f"{self._path}, line {pair.line}: the label is {pair.label}, but the model's "
@@ -112,17 +114,17 @@ class AugmentingLoader(DataLoader):
 
     @cached_property
     def _instances(self) -> list[PairInstance]:
-        return self.reader.to_training_instances(self._pairs)
+        return self.reader.to_training_instances(self.pairs)
 
     @cached_property
     def _clean_batches(self) -> list[TensorDict]:
-        instances = self.reader.to_instances(self._pairs)
+        instances = self.reader.to_instances(self.pairs)
         if self.reader.is_training:  # Validation wants only totals, so it can pad less.
             instances.sort(key=lambda each: len(each.pair.premise))
         return [self._tensors(batch) for batch in chunked(instances, self._batch_size)]
 
     def _order(self, schedule: Schedule, epoch: int) -> list[int]:
-        order = list(range(len(self._pairs)))
+        order = list(range(len(self.pairs)))
         rng = random.Random(f"{schedule.seed} {schedule.worker} {epoch}")
         rng.shuffle(order)
         return self._by_length(order, rng) if self.reader.logic else order
@@ -132,7 +134,7 @@ class AugmentingLoader(DataLoader):
         whole = len(order) - len(order) % self._batch_size
         batches: list[list[int]] = []
         for rows in chunked(order[:whole], _BATCHES_SORTED * self._batch_size):
-            rows.sort(key=lambda row: len(self._pairs[row].premise))
+            rows.sort(key=lambda row: len(self.pairs[row].premise))
             batches += chunked(rows, self._batch_size)
         rng.shuffle(batches)
         return [*chain.from_iterable(batches), *order[whole:]]
@@ -140,7 +142,7 @@ class AugmentingLoader(DataLoader):
     def _epoch(self, schedule: Schedule) -> Iterator[TensorDict]:
         epoch = next(self._epochs)
         order = self._order(schedule, epoch)
-        for number in range(self._batches):
+        for number in range(len(self)):
             if (epoch, number) < schedule.resume_at:
                 yield {}  # The trainer counts the batches that it replays, and looks at none.
                 continue
@@ -156,6 +158,10 @@ class AugmentingLoader(DataLoader):
     def _tensors(self, instances: list[PairInstance]) -> TensorDict:
         batch = collate(instances, self._vocab, without=["label"])
         right = torch.tensor([self._right(each.pair, each["label"].label) for each in instances])
+        # An edit can take a pair past `max_tokens`. It then teaches nothing: any answer is right.
+        right[[bool(each.pair.rule) and not self.reader.fits(each.pair) for each in instances]] = (
+            True
+        )
         own = torch.tensor(
             [[each["label"].label == c for c in self._classes] for each in instances]
         )

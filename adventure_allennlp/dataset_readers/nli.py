@@ -14,8 +14,10 @@ from allennlp.common import Params
 from allennlp.data import DatasetReader, Field, Instance, Token, TokenIndexer, Tokenizer
 from allennlp.data.fields import LabelField, TensorField, TextField
 from allennlp.data.token_indexers import SingleIdTokenIndexer
+from allennlp.data.tokenizers import PretrainedTransformerTokenizer
 from more_itertools import chunked
 
+from adventure_allennlp.classifiers.checkpoint import keep_special_tokens_as_text
 from adventure_allennlp.dataset_readers.augmenters import RuleSource
 from adventure_allennlp.dataset_readers.logic_features.reading import FeatureReader
 from adventure_allennlp.dataset_readers.tokenizer import QuickSpacyTokenizer
@@ -83,6 +85,8 @@ class NliReader(DatasetReader):
             logger.warning("With `logic_features` the parser makes the tokens, not `tokenizer`.")
         self.logic = FeatureReader(max_tokens) if logic_features else None
         self._tokenizer = tokenizer or QuickSpacyTokenizer()
+        if isinstance(tokenizer, PretrainedTransformerTokenizer):
+            keep_special_tokens_as_text(tokenizer.tokenizer)
         self._indexers = token_indexers or {"tokens": SingleIdTokenIndexer(lowercase_tokens=True)}
         self._combine_input_fields = combine_input_fields
         self._word_relations = word_relations
@@ -101,6 +105,8 @@ class NliReader(DatasetReader):
         }
         # The training loader sets this, and a validation loader that shares the reader sees it.
         self.is_training = False
+        # The predictor sets this. It reads a long pair in parts, so it must be given every one.
+        self.serves_predictor = False
         self._run = run_config(self.serialization_dir)
         callbacks = self._run.get("trainer", {}).get("callbacks") or []
         kinds = [each if isinstance(each, str) else each.get("type") for each in callbacks]
@@ -152,6 +158,25 @@ class NliReader(DatasetReader):
         """Whether a model reads all of both sentences."""
         return all(self._start_of(text) == text for text in (pair.premise, pair.hypothesis))
 
+    def whole_pairs(self, pairs: Iterable[Pair], path: StrPath) -> Iterator[Pair]:
+        """Those that fit, counting the rest: what is cut off may be what the label rests on."""
+        kept, lines = 0, []
+        for pair in pairs:
+            if self.fits(pair):
+                kept += 1
+                yield pair
+            else:
+                lines.append(pair.line)
+        if lines:
+            message = (
+                f"{path}: {len(lines):,} of {kept + len(lines):,} pairs, the first on line "
+                f"{lines[0]}, have a text of over {self._max_tokens} tokens. To train on them, "
+                "raise `dataset_reader.max_tokens`. To score them, use `adventure evaluate`."
+            )
+            if len(lines) > kept:
+                raise InputError(message)
+            logger.warning("%s They are left out.", message)
+
     def to_instances(self, pairs: Sequence[Pair]) -> list[PairInstance]:
         """Each has the first `max_tokens` of its sentences, so ask first whether a pair `fits`."""
         if self.logic:
@@ -174,8 +199,11 @@ class NliReader(DatasetReader):
     def _read(self, file_path: StrPath) -> Iterable[Instance]:
         # A file with no labels at all can only be meant for prediction.
         labelled = any(p.label for p in read_pairs(file_path, labelled=False, **self._reading))
-        for pairs in chunked(read_pairs(file_path, labelled=labelled, **self._reading), 1024):
-            yield from self.to_instances(pairs)
+        pairs = read_pairs(file_path, labelled=labelled, **self._reading)
+        if labelled and not self.serves_predictor:
+            pairs = self.whole_pairs(pairs, file_path)
+        for some in chunked(pairs, 1024):
+            yield from self.to_instances(some)
 
     def _instance(self, pair: Pair, premise: list[Token], hypothesis: list[Token]) -> PairInstance:
         mark = self._tokenizer.add_special_tokens

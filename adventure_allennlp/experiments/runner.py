@@ -4,12 +4,13 @@ import json
 import logging
 import multiprocessing
 import os
-import shutil
 import sys
 import time
 from collections.abc import Callable, Sequence
 from contextlib import redirect_stderr, redirect_stdout
+from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import torch
@@ -20,6 +21,7 @@ from filelock import FileLock, Timeout
 
 from adventure_allennlp import plugin
 from adventure_allennlp.display import progress_bar
+from adventure_allennlp.errors import InputError
 from adventure_allennlp.experiments.run import DONE, NO_DATA, Run, set_key
 from adventure_allennlp.files import missing_file
 from adventure_allennlp.predictors.nli import load_predictor
@@ -65,8 +67,10 @@ def _attempt(run: Run) -> bool:
         figures = ", ".join(f"{name} {s['accuracy']:.2%}" for name, s in record["scores"].items())
         _say(f"  {figures}; trained in {record['training']['cpu_seconds']:,.0f} CPU-seconds.")
     else:
-        reason = record["error"] or f"its process ended with status {exit_status}."
+        reason = run.result().get("error", f"its process ended with status {exit_status}.")
         _say(f"  Failed: {reason}\n  The log is {run.folder / 'log.txt'}")
+        if any(run.folder.glob("model/*.th")):
+            _say(f"  Its checkpoints are kept. To start it afresh, delete {run.folder}")
     return exit_status != _BUSY
 
 
@@ -105,24 +109,25 @@ def _train_and_score(run: Run) -> None:
     run.save(result)
     if "training" not in result or not run.archive.exists():
         run.save(result := {"training": _train(run), "scores": {}})
-    for checkpoint in run.folder.glob("model/*.th"):
-        checkpoint.unlink()
     device = run.config["trainer"].get("cuda_device")
     predictor = load_predictor(run.archive, cuda_device=-1 if device is None else device)
     for each in run.sets:
         if (key := set_key(each)) not in result["scores"]:
             scores = answer(predictor, each.read().pairs, each.name).scores()
-            result["scores"][key] = {"set": each.name, "path": each.path, **scores}
+            result["scores"][key] = {"set": each.name, "path": Path(each.path).name, **scores}
     run.save(result)
+    for checkpoint in run.folder.glob("model/*.th"):
+        checkpoint.unlink()
 
 
 def _train(run: Run) -> dict[str, Any]:
     """Train, from a checkpoint if there is one, and say what it cost."""
     started, folder = time.monotonic(), run.archive.parent
-    if not (resumed := any(folder.glob("model_state_*.th"))):
-        shutil.rmtree(folder, ignore_errors=True)
+    if replace(run).folder != run.folder:
+        raise InputError("Its files have changed since the command started. Give it again.")
+    resumed = any(folder.glob("model_state_*.th"))
     options = {"include_package": [plugin.__name__], "file_friendly_logging": True}
-    train.train_model(Params(run.config).duplicate(), folder, recover=resumed, **options)
+    train.train_model(Params(run.config).duplicate(), folder, resumed, not resumed, **options)
     metrics = json.loads((folder / "metrics.json").read_bytes())
     # AllenNLP's figure for each worker is in MiB, and 0 on Windows.
     peaks = [mib * 2**20 for key, mib in metrics.items() if key.startswith("peak_worker")]

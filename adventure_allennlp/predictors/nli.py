@@ -50,6 +50,7 @@ class NliPredictor(Predictor, Classifier):
                 "own commands."
             )
         super().__init__(model, dataset_reader, frozen)
+        dataset_reader.serves_predictor = True
         names = model.vocab.get_index_to_token_vocabulary("labels")
         self.labels = [Label(names[index]) for index in range(len(names))]
 

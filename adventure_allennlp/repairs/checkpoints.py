@@ -1,15 +1,12 @@
 """A run that is killed at any moment recovers. AllenNLP writes its files in place."""
 
-from pathlib import Path
 from typing import Any
 
 import torch
-from allennlp.commands import train
-from allennlp.models import archive_model
 from allennlp.training import Checkpointer, GradientDescentTrainer
 from allennlp.training.moving_average import MovingAverage
 
-from adventure_allennlp.files import StrPath, draft_of, safe_binary_output
+from adventure_allennlp.files import StrPath, safe_binary_output
 
 _stock_save_checkpoint = Checkpointer.save_checkpoint
 
@@ -17,11 +14,6 @@ _stock_save_checkpoint = Checkpointer.save_checkpoint
 def save_whole(state: Any, path: StrPath) -> None:
     with safe_binary_output(path) as file:
         torch.save(state, file)
-
-
-def _archive_model(serialization_dir: StrPath, **options: Any) -> None:
-    with draft_of(Path(serialization_dir, "model.tar.gz")) as draft:
-        archive_model(serialization_dir, archive_path=draft, **options)
 
 
 def _save_checkpoint(self: Checkpointer, trainer: GradientDescentTrainer) -> None:
@@ -47,7 +39,6 @@ def _load_moving_average(self: MovingAverage, state: dict[str, Any]) -> None:
         shadow.copy_(state["shadows"][name])
 
 
-train.archive_model = _archive_model
 Checkpointer.save_checkpoint = _save_checkpoint
 GradientDescentTrainer._save_model_state = _save_best_weights
 MovingAverage.load_state_dict = _load_moving_average

@@ -7,6 +7,7 @@ import warnings
 from contextlib import nullcontext, redirect_stderr
 from difflib import get_close_matches
 from functools import wraps
+from pathlib import Path
 from typing import Any, Optional
 
 from allennlp.common import logging as allennlp_logging
@@ -20,6 +21,7 @@ from allennlp.training.optimizers import Optimizer
 from torch.optim.lr_scheduler import ReduceLROnPlateau
 
 from adventure_allennlp.dataset_readers.loader import AugmentingLoader
+from adventure_allennlp.dataset_readers.overlap import keep_apart
 from adventure_allennlp.errors import InputError
 
 _stock_build = GradientDescentTrainer.from_partial_objects.__func__
@@ -53,6 +55,8 @@ def _build(cls: type, *args: Any, **options: Any) -> GradientDescentTrainer:
     if isinstance(loader, AugmentingLoader) and loader.reader.has_callback:
         # A scheduler is told the length of an epoch now, before the callback starts training.
         loader.plan_training(options.get("world_size", 1))
+    recovering = any(Path(options.get("serialization_dir") or "").glob("training_state_*.th"))
+    keep_apart(loader, options.get("validation_data_loader"), recovering=recovering)
     trainer = _stock_build(cls, *args, **options)
     needs_validation = isinstance(trainer._learning_rate_scheduler, ReduceOnPlateau)
     if needs_validation and trainer._validation_data_loader is None:

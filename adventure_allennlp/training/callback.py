@@ -144,6 +144,7 @@ class AdventureCallback(TrainerCallback):
         if epoch == self._pretraining_epochs - 1:
             self._end_pretraining()
         log, self._log = self._log, EpochLog()
+        metrics["training_too_long_pairs"] = trainer.data_loader.too_long
         metrics["pretraining"] = epoch < self._pretraining_epochs
         metrics.update({f"training_{k}": v for k, v in log.metrics(self.adversary).items()})
         if not is_primary:

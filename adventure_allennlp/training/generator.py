@@ -1,5 +1,6 @@
 """One class's generator: a seq2seq network with its own optimiser, speaking text."""
 
+import logging
 import random
 from collections.abc import Mapping, Sequence
 from copy import deepcopy
@@ -16,6 +17,8 @@ from adventure_allennlp.training.options import Options
 from adventure_allennlp.training.seq2seq import GeneratorVocabulary, LstmSeq2Seq, Seq2Seq
 from adventure_allennlp.training.transformer_seq2seq import TransformerSeq2Seq
 from adventure_allennlp.training.workers import step_together, worker_and_count
+
+logger = logging.getLogger(__name__)
 
 _BATCH_SIZE = 32
 _LSTM_RATE, _TRANSFORMER_RATE = 0.003, 0.0005
@@ -63,16 +66,21 @@ class Generator:
         options: GeneratorOptions,
     ) -> None:
         self.label, self.name, self.options = label, f"seq2seq_{label}", options
-        self._pairs = pairs
         self._stock: list[list[Pair | None]] = []
         network: Seq2Seq
         if options.model_name is None:
+            own = [pair for pair in pairs if pair.label == label]
             sizes = options.hidden_dim, options.dropout, options.copies
-            network, rate = LstmSeq2Seq(vocabulary, self._own(pairs), *sizes), _LSTM_RATE
+            network, rate = LstmSeq2Seq(vocabulary, own, *sizes), _LSTM_RATE
         else:
             network = TransformerSeq2Seq(options.model_name, options.bfloat16)
             rate = _TRANSFORMER_RATE
         self.network = network.eval().to(device)
+        self._pairs = [pair for pair in pairs if network.fits(pair.premise, pair.hypothesis)]
+        if too_long := len(pairs) - len(self._pairs):
+            logger.warning(
+                "%d pairs are too long for %s, which leaves them out.", too_long, self.name
+            )
         self._learned = [name for name, p in network.named_parameters() if p.requires_grad]
         shared = {id(p): p for p in network.parameters() if not p.requires_grad}
         self.pretrained = deepcopy(network, shared).requires_grad_(False).to(device)
@@ -155,7 +163,8 @@ class Generator:
         self.optimizer.load_state_dict(state["optimizer"])
 
     def _own(self, pairs: Sequence[Pair]) -> list[Pair]:
-        return [pair for pair in pairs if pair.label == self.label]
+        own = (pair for pair in pairs if pair.label == self.label)
+        return [pair for pair in own if self.network.fits(pair.premise, pair.hypothesis)]
 
     def _load(self, network: Seq2Seq, weights: Mapping[str, torch.Tensor]) -> None:
         network.load_state_dict({name: weights[name] for name in self._learned}, strict=False)
@@ -188,6 +197,8 @@ class Generator:
         return premises, hypotheses, list(map(self._pair, originals, hypotheses.tolist()))
 
     def _pair(self, original: Pair, ids: list[int]) -> Pair | None:
+        if not self.network.fits(original.premise):  # What it did not read may decide the label.
+            return None
         hypothesis, strict = self.network.text(ids), self.options.drop_degenerate
         pair = Pair(
             original.premise, hypothesis, self.label, original.line, rule=self.name, order=1

@@ -27,6 +27,8 @@ class Seq2Seq(torch.nn.Module):
     """What a generator needs of a network. Sentences are padded rows of ids, closed by `end`."""
 
     padding, start, end = PADDING, START, END
+    # The most ids that `ids` gives.
+    room = _MOST_READ + 1
 
     def ids(self, sentence: str) -> list[int]:
         raise NotImplementedError
@@ -42,6 +44,9 @@ class Seq2Seq(torch.nn.Module):
 
     def stepper(self, premises: torch.Tensor, temperature: float) -> Step:
         raise NotImplementedError
+
+    def fits(self, *sentences: str) -> bool:
+        return all(len(self.ids(sentence)) < self.room for sentence in sentences)
 
     def encode(self, sentences: Iterable[str]) -> torch.Tensor:
         rows = [torch.tensor(self.ids(sentence)) for sentence in sentences]

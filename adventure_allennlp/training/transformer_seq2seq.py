@@ -9,11 +9,11 @@ from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
 from adventure_allennlp.errors import InputError
 from adventure_allennlp.training.seq2seq import Seq2Seq, Step, choose
 
-_MOST_READ = 80
-
 
 class TransformerSeq2Seq(Seq2Seq):
     """Only the decoder's layers learn. For T5 that more than halves what a checkpoint holds."""
+
+    room = 80
 
     def __init__(self, model_name: str, bfloat16: bool) -> None:
         super().__init__()
@@ -45,7 +45,7 @@ class TransformerSeq2Seq(Seq2Seq):
         return super().train(False)
 
     def ids(self, sentence: str) -> list[int]:
-        return self._tokenizer(sentence, truncation=True, max_length=_MOST_READ).input_ids
+        return self._tokenizer(sentence, truncation=True, max_length=self.room).input_ids
 
     def text(self, ids: Sequence[int]) -> str:
         return self._tokenizer.decode(ids, skip_special_tokens=True).strip()

@@ -4,12 +4,15 @@ import json
 import logging
 import shutil
 import sys
+from contextlib import nullcontext
+from itertools import count
 from pathlib import Path
 
 import pytest
 
 from adventure_allennlp.commands import _allennlp, main
 from adventure_allennlp.errors import InputError
+from adventure_allennlp.models.pair_classifier import PairClassifier
 
 ROOT = Path(__file__).parents[2]
 TRAIN = ["train", "fixtures/tiny.jsonnet"]
@@ -49,7 +52,7 @@ def test_a_corrected_command_trains_into_the_same_folder(adventure, tmp_path):
     assert_refused(adventure("train", run / "config.json", "-s", run, "-f"), "would delete")
     assert (run / "model.tar.gz").exists()
     assert adventure(*TRAIN, "-s", run, "--force", "--dry-run")[0] == 0
-    assert not (run / "model.tar.gz").exists() and list(tmp_path.iterdir()) == [run]
+    assert (run / "model.tar.gz").exists() and list(tmp_path.iterdir()) == [run]
 
 
 @pytest.mark.parametrize(
@@ -93,6 +96,24 @@ def test_force_deletes_nothing_for_a_run_that_cannot_start(
     text = json.dumps(overrides).replace("{run}", str(run)).replace("{link}", str(link))
     assert_refused(adventure(*TRAIN, "-s", run, "--force", "-o", text), message)
     assert contents() == before
+
+
+@pytest.mark.parametrize("fails_at", [0, 4, None])
+def test_force_keeps_the_old_run_until_the_new_one_is_done(
+    train_tiny, tiny_run, tmp_path, monkeypatch, fails_at
+):
+    """Under AllenNLP's own command too. An epoch has three batches."""
+    (shutil.copytree(tiny_run, tmp_path / "run") / "old").touch()
+    batches, forward = count(), PairClassifier.forward
+
+    def failing(self, **fields):
+        return 1 / 0 if self.training and next(batches) == fails_at else forward(self, **fields)
+
+    monkeypatch.setattr(PairClassifier, "forward", failing)
+    with nullcontext() if fails_at is None else pytest.raises(ZeroDivisionError):
+        train_tiny({"trainer.num_epochs": 2}, force=True)
+    kept = [path.parent.name.partition("-")[0] for path in tmp_path.glob("*/old")]
+    assert kept == {0: ["run"], 4: ["run.old"], None: []}[fails_at]
 
 
 def test_force_spares_a_folder_that_is_not_a_run(adventure, tmp_path):

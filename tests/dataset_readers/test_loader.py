@@ -4,7 +4,7 @@ import pytest
 import torch
 from allennlp.data import Vocabulary
 
-from adventure_allennlp import Label
+from adventure_allennlp import Label, Pair
 from adventure_allennlp.dataset_readers.loader import AugmentingLoader, Schedule
 from adventure_allennlp.dataset_readers.nli import NliReader
 from adventure_allennlp.errors import InputError
@@ -141,3 +141,26 @@ def test_any_right_label_counts(pair_file, trained_on, given, right):
     [batch] = loader
     mask = batch.get("right", torch.eye(vocab.get_vocab_size("labels"))[batch["label"]])
     assert ["".join(map(str, row)) for row in mask.int().tolist()] == right.split()
+
+
+@pytest.mark.parametrize("field", [0, 1])
+def test_a_pair_that_would_be_cut_is_left_out_and_counted(pair_file, caplog, field):
+    short, long = ["A dog runs.", "It moves.", "entailment"], ["A.", "It opens.", "neutral"]
+    long[field] = "It rains. " * 130 + "The shop opens."
+    path = pair_file([short, long, short])
+    loader = AugmentingLoader(NliReader(), path)
+    assert ([pair.line for pair in loader.pairs], loader.too_long) == ([1, 3], 1)
+    assert "1 of 3 pairs, the first on line 2" in caplog.text
+    assert len(list(NliReader().read(path))) == 2
+    assert len(list(NliReader(max_tokens=500).read(path))) == 3
+    with pytest.raises(InputError, match=r"2 of 3 pairs.*max_tokens"):
+        AugmentingLoader(NliReader(), pair_file([long, long, short]))
+
+
+def test_a_generated_pair_that_an_edit_made_too_long_has_no_wrong_answer():
+    loader = make_loader(batch_size=45, max_tokens=40)
+    loader.reader.has_callback = True
+    long = Pair("It rains. " * 20, "It is dry.", Label.CONTRADICTION, rule="mine")
+    loader.start_training(Schedule(0, lambda *_: [long]))
+    [batch] = loader
+    assert batch["right"].sum(1).tolist() == [1] * 45 + [3]

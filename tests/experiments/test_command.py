@@ -13,7 +13,7 @@ from filelock import FileLock
 
 from adventure_allennlp.commands import main
 from adventure_allennlp.experiments import runner
-from adventure_allennlp.experiments.run import _file_digest, set_key
+from adventure_allennlp.experiments.run import set_key
 from adventure_allennlp.experiments.spec import Spec, read_jsonnet
 
 DEMO = Path(__file__).parents[2] / "fixtures" / "demo"
@@ -102,13 +102,30 @@ def test_only_what_is_left_is_run_and_a_failure_stops_nothing(worked, capsys):
     assert [row["status"] for row in read_csv()] == ["failed", "2 seeds"]
 
 
-def test_changed_training_data_is_another_run(worked):
-    for content in ("old", "new", "old"):
-        Path("train.jsonl").write_text(content)
-        _file_digest.cache_clear()
-        write_spec(overrides={"train_data_path": "train.jsonl"})
-        main(COMMAND)
-    assert len(worked) == 2
+@pytest.mark.parametrize(
+    ("overrides", "changed"),
+    [
+        ({"train_data_path": "mine/terms.tsv"}, True),
+        ({"train_data_path": "mine/*.tsv"}, True),
+        ({"dataset_reader.augmenters": {"lexicon": {"path": "mine/terms.tsv"}}}, True),
+        ({"model.model_name": "mine"}, True),
+        ({"dataset_reader.mode": "mine"}, False),
+    ],
+)
+def test_a_change_to_any_file_that_the_config_names_is_another_run(overrides, changed):
+    Path("mine").mkdir()
+    folders = []
+    for content in ("old", "newer", "old"):
+        Path("mine/terms.tsv").write_text(content)
+        folders.append(write_spec(overrides=overrides)[0].folder)
+    assert folders[0] == folders[2] and (folders[0] != folders[1]) == changed
+
+
+def test_no_table_has_a_path_of_the_machine_or_an_errors_text(worked, tmp_path):
+    write_spec(rows=[OTHER, ROW])
+    assert main([*COMMAND[:-1], str(tmp_path / "out")]) == 1
+    text = "".join(path.read_text() for path in Path("out").glob("spec.*"))
+    assert '"archive": "runs/' in text and str(tmp_path) not in text and "too wide" not in text
 
 
 def test_a_bad_set_is_found_before_any_training(worked, capsys):

@@ -169,3 +169,10 @@ def test_the_policy_moves_toward_the_rule_that_the_discriminator_fails(weak_spot
     )
     assert late > early
     assert Counter(pair.label for pair in moves[-1].generated) == dict.fromkeys(adversary.labels, 9)
+
+
+def test_a_generator_neither_learns_from_nor_writes_for_a_premise_that_it_cannot_read_whole():
+    generator, long = pretrained(passes=10), Pair("A dog runs. " * 20, "It is wet.", Label.NEUTRAL)
+    assert generator.likelihood_loss([long]) is None
+    writing = generator.write([long, PAIRS[0]])
+    assert [bool(pair) for pair in writing.pairs] == [False, True] and writing.dropped == 1

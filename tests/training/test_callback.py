@@ -153,6 +153,7 @@ def test_an_interrupted_run_leaves_no_archive(train_tiny, monkeypatch, tmp_path)
         ({CALLBACK + "check": {"penalty": -1}}, "`penalty` is -1"),
         ({CALLBACK + "generators.neutral.model_name": "fixtures"}, "fixtures, cannot be loaded"),
         ({"dataset_reader.augmenters.ppdb": {"path": "gone.gz"}}, "gone.gz: no such file"),
+        ({"validation_data_path": "fixtures/demo/dev.jsonl"}, "45 of 45 validation pairs"),
         ({"test_data_path": "gone.jsonl"}, "gone.jsonl: no such file"),
     ],
 )
