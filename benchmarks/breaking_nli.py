@@ -14,8 +14,8 @@ from adventure_allennlp import Label, Pair
 from adventure_allennlp.classifiers import load_classifier
 from adventure_allennlp.display import text_table
 from adventure_allennlp.knowledge import everyday
-from adventure_allennlp.knowledge.english import word_series
 from adventure_allennlp.language.grammar import lemma_of
+from adventure_allennlp.language.quantities.numerals import ORDINALS, SMALL, write_ordinal
 from adventure_allennlp.report.answers import answer
 from adventure_allennlp.report.sets import read_set
 
@@ -27,8 +27,8 @@ LISTED = {
     for other in others
 }
 LISTED.update(
-    permutations([*word_series("numbers.words"), *map(str, range(2, 13))], 2),
-    permutations([*word_series("numbers.ordinals"), *word_series("numbers.short_ordinals")], 2),
+    permutations([*SMALL[2:13], *map(str, range(2, 13))], 2),
+    permutations([*ORDINALS[:10], *(write_ordinal(n, in_digits=True) for n in range(1, 11))], 2),
 )
 RECALLS = (Label.ENTAILMENT, Label.CONTRADICTION)
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from adventure_allennlp.knowledge.english import word_class
+from adventure_allennlp.knowledge import data
 from adventure_allennlp.knowledge.everyday import FLEXIBLE_NOUNS, MASS_NOUNS, PLURAL_NOUNS
 from adventure_allennlp.knowledge.relation import Relation
 from adventure_allennlp.language.grammar import article_for, inflect
@@ -13,7 +13,7 @@ from adventure_allennlp.logic.contexts import Contexts
 from adventure_allennlp.logic.derivation import Context, Fact, derive
 from adventure_allennlp.pairs.step import Step
 
-_COUNTING = word_class("parsing.singular_determiners") - {"this", "that"}
+_COUNTING = data.words("english.parsing.singular_determiners") - {"this", "that"}
 
 
 class Edit(NamedTuple):

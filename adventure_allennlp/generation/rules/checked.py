@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 
-from adventure_allennlp.generation.context import excludes_others, fits, free_words
+from adventure_allennlp.generation.context import free_words, suits
 from adventure_allennlp.generation.edits import Edit, derived
 from adventure_allennlp.generation.rules.exchanging import exchanged
 from adventure_allennlp.generation.rules.tables import UNFIT, TableRule
@@ -12,6 +12,7 @@ from adventure_allennlp.knowledge.relation import Relation
 from adventure_allennlp.language.grammar import inflect, lemma_of
 from adventure_allennlp.language.grouping import quantities
 from adventure_allennlp.language.sentence import Sentence, Word
+from adventure_allennlp.logic.constructions.conditions import fits
 from adventure_allennlp.logic.contexts import Contexts
 from adventure_allennlp.logic.derivation import Context, project
 from adventure_allennlp.logic.facts import word_fact
@@ -43,9 +44,9 @@ class CheckedTableRule(TableRule):
         head = next(w for w in words if w.head is w or w.head not in words)
         if objection := self._objection(sentence, words, entry):
             return objection
-        if edit is None or not fits(sentence, head, entry.target):
+        if edit is None or not suits(sentence, head, entry.target):
             return UNFIT
-        if entry.relation == Relation.EXCLUSIVE and not excludes_others(sentence, head):
+        if entry.relation == Relation.EXCLUSIVE and not fits(sentence, head, "excludes_others"):
             return "other words of the sentence let both hold, or settle it"
         fact = word_fact(entry.source, entry.target, entry.relation, head.pos)
         above = _context(sentence, words, head)

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 
 from adventure_allennlp.generation.context import (
     free_words,
-    is_listed,
     is_scene,
 )
 from adventure_allennlp.generation.edits import Edit, derived
@@ -55,7 +54,7 @@ def is_clear(sentence: Sentence, word: Word, above: Context) -> bool:
     if len(sentence.words) <= _SHORT or is_upward(above):
         return True
     is_near = clause_of(word).dep == "ROOT" and len([*word.ancestors()]) <= 2
-    return is_near and not (word.pos == "n" and is_listed(word))
+    return is_near and not fits(sentence, word, "is:NN|NNS listed")
 
 
 def dropped_adjectives(sentence: Sentence) -> dict[Word, Change]:

@@ -12,20 +12,16 @@ from adventure_allennlp.generation.rules.narrowing import narrowings
 from adventure_allennlp.generation.rules.negate import NEGATORS, main_verb, negated
 from adventure_allennlp.generation.rules.rule import Rule
 from adventure_allennlp.generation.rules.words import ANTONYM, COHYPONYM, HYPERNYM, HYPONYM, SYNONYM
-from adventure_allennlp.knowledge import data, senses
+from adventure_allennlp.knowledge import data
 from adventure_allennlp.knowledge.relation import Relation
 from adventure_allennlp.language.grammar import inflect
-from adventure_allennlp.language.sentence import SUBJECTS, Sentence, Word
+from adventure_allennlp.language.sentence import Sentence, Word
 from adventure_allennlp.language.splicing import Change, merged
-from adventure_allennlp.logic.clauses import heads_clause
+from adventure_allennlp.logic.constructions.conditions import fits
 from adventure_allennlp.logic.contexts import Contexts
 from adventure_allennlp.logic.derivation import Derivation, Fact, chained, derive
 from adventure_allennlp.logic.facts import negation_fact
 
-_VAGUE = data.words("english.negation.vague")
-_STRESSING = _VAGUE & data.words("prose.words.stressing")
-_DEGREES = data.words("english.adverbs.degrees")
-_NEED_NEGATION = data.words("prose.words.need_negation") | NEGATORS
 _EITHER_OR = data.words("english.adjectives.either_or")
 _LONGEST_DENIED = 25
 
@@ -33,13 +29,12 @@ _LONGEST_DENIED = 25
 def denial(sentence: Sentence) -> Edit | None:
     """The negation of the main verb, where it contradicts the sentence."""
     verb, contexts = sentence.shared(main_verb), sentence.shared(Contexts)
-    if verb is None or _is_misread(sentence, verb) or not (edit := negated(sentence, verb)):
+    if verb is None or _may_be_participle(sentence, verb) or not (edit := negated(sentence, verb)):
         return None
-    # "Also" or "still" would read badly beside "not", and goes.
-    beside = (c for c in verb.children if c.i and abs(c.i - verb.finite.i) == 1 and not c.children)
-    spaced = (word for word in beside if sentence.text.startswith(" ", word.end))
-    stress = next((word for word in spaced if word.lower in _STRESSING), None)
-    if not _takes_negation(sentence, verb, stress):
+    stresses = [w for w in sentence.words if w.lower in data.words("english.negation.stress")]
+    stress = next((w for w in stresses if w.head is verb and fits(sentence, w, "is_stress")), None)
+    genre = "prose" if verb.dep == "ROOT" and not sentence.shared(is_scene) else "scene"
+    if stresses[bool(stress) :] or not fits(sentence, verb, f"takes_not_in_{genre}"):
         return None
     for each in contexts.operators(verb):
         # "Not" reads two ways beside a quantifier, as in "All dogs do not bark".
@@ -60,61 +55,26 @@ def denial(sentence: Sentence) -> Edit | None:
     return next(derived(change, fact, above), None)
 
 
-def _takes_negation(sentence: Sentence, verb: Word, dropped: Word | None) -> bool:
-    """Whether "not" on this verb would read well, and in one way."""
-    own = near = sentence.words
-    if verb.dep == "ROOT" and not sentence.shared(is_scene):
-        own = [verb]  # Its own clause and its infinitives, without other clauses.
-        for word in own:
-            own += [c for c in word.children if c.dep == "xcomp" or not heads_clause(c)]
-        # Far down in the predicate, "some" or "other" has no bearing on the verb.
-        near = [word for word in own if word.i < verb.i or verb in (word.head, word.head.head)]
-        for child in verb.children:
-            shares_subject = verb.tag == child.tag == "VBP" and not child.child(*SUBJECTS)
-            if child.dep == "conj" and (shares_subject or child.i <= verb.i + 3):
-                return False  # "We do not cook and eat" reads two ways.
-            is_adverb = child.dep == "advmod" and child.i == verb.i - 1 and child is not dropped
-            if is_adverb and verb.finite is verb:
-                return False  # "usually does not go"
-    return not (
-        sentence.after(verb) == "yet"  # "has yet to"
-        or any(w.lower in NEGATORS or (w.dep == "advmod" and w.lower in _DEGREES) for w in own)
-        or any(w.lower in _VAGUE and w is not dropped for w in near)
-        or any(w.lower == "only" and w.i < verb.i for w in near)
-    )
-
-
-def _is_misread(sentence: Sentence, verb: Word) -> bool:
-    """The parser may take a noun or a participle for the verb, as in "A boy splashes water"."""
-    subject = verb.child("nsubj")
-    if subject is None or verb.child("aux", "auxpass") or verb.lemma == "be":
+def _may_be_participle(sentence: Sentence, verb: Word) -> bool:
+    """The parser takes "the data disclosed orally" for a clause, and a noun for a past tense."""
+    if verb.tag != "VBD" or verb.lemma == "be":
         return False
-    if subject.tag == "NNS" and any(c.lower in ("a", "an") for c in subject.children):
-        return not any(c.dep == "nummod" or c.lower == "couple" for c in subject.children)
-    if verb.tag != "VBD":
-        several = subject.child("conj", "prep", "nummod") or senses.is_a(
-            subject.lemma, "group.n.01"
-        )
-        return verb.tag == "VBP" and subject.tag == "NN" and not several
     if verb.lower != inflect(verb.lemma, "VBN"):
         return verb.lower == verb.lemma != inflect(verb.lemma, "VBD")
-    tensed = [word.i for word in sentence.words if word.tag in ("VBZ", "VBP", "MD")]
     if verb.child("dobj", "xcomp", "acomp", "attr"):
-        return verb.i + 1 in tensed
-    acts = subject.tag == "PRP" or senses.is_animate(subject.lemma)  # "the data disclosed orally"
-    return not acts and (sentence.text[-1] not in ".!" or bool(tensed))
+        return fits(sentence, verb, "after:VBZ|VBP|MD")
+    is_unsure = sentence.text[-1] not in ".!" or fits(sentence, verb, "all:VBZ|VBP|MD")
+    return is_unsure and fits(sentence, verb, "-subject:PRP -subject.animate")
 
 
 def affirmation(sentence: Sentence) -> Iterator[Edit]:
     """Takes "not" or "never" from the main verb."""
     verb = sentence.shared(main_verb)
     negator = verb and verb.child("neg")
-    if not (verb and negator and verb.dep == "ROOT") or negator.full not in ("not", "never"):
+    if not (verb and negator and fits(sentence, verb, "can_be_affirmed")):
         return
-    finite, after = verb.finite, {word.lemma for word in sentence.words[negator.i + 1 :]}
-    if after & _NEED_NEGATION or ("any" in after and finite.tag != "MD"):
-        return
-    if finite.full in ("may", "might", "need", "ai") or abs(negator.i - finite.i) != 1:
+    finite, rest = verb.finite, sentence.words[negator.i + 1 :]
+    if abs(negator.i - finite.i) != 1 or any(word.lower in NEGATORS for word in rest):
         return
     if finite.lemma == "do" and finite is not verb:
         if negator.i + 1 != verb.i or verb.child("conj"):

@@ -3,24 +3,23 @@
 from collections.abc import Iterator
 from functools import cache
 
-from adventure_allennlp.generation import context
-from adventure_allennlp.generation.context import free_words, is_listed, is_scene
+from adventure_allennlp.generation.context import free_words, is_scene, some, suits
 from adventure_allennlp.generation.edits import Edit, derived, replace
 from adventure_allennlp.generation.rules.dropping import is_clear
 from adventure_allennlp.generation.rules.rule import Rule
 from adventure_allennlp.generation.rules.tables import TableRule
 from adventure_allennlp.generation.usage import usage_of
-from adventure_allennlp.knowledge import data, everyday, senses
+from adventure_allennlp.knowledge import everyday, senses
 from adventure_allennlp.knowledge.lexicon import RELATIONS, Entry
 from adventure_allennlp.knowledge.relation import Relation
 from adventure_allennlp.language.sentence import Sentence, Word
 from adventure_allennlp.language.splicing import Change
+from adventure_allennlp.logic.constructions.conditions import fits
 from adventure_allennlp.logic.contexts import Contexts
 from adventure_allennlp.logic.derivation import Fact
 from adventure_allennlp.logic.facts import word_fact
 
 _OPTIONS_PER_WORD = 4
-_OF_CHILDREN = data.words("english.adjectives.of_children")
 _FROM_WORDNET = {
     ("synonym", "noun"): senses.synonyms,
     ("hypernym", "noun"): senses.hypernyms,
@@ -64,55 +63,25 @@ class WordRule(Rule):
         else:  # Nothing says which sense a word has, so only links that hold in any will do.
             related = [*everyday.PROSE[self.name].get((keys[0], word.lemma), ())]
             related = related if related and self._is_free_in_prose(sentence, word) else []
-        if not related or self._is_settled(sentence, word):
+        if not (related and fits(sentence, word, f"takes_{self.name}")):
             return
-        for lemma in context.some(related, _OPTIONS_PER_WORD, sentence):
+        # Another mention may settle the kind: "Vehicles park by his car".
+        mentions = sum(each.pos == "n" and each.lemma == word.lemma for each in sentence.words)
+        if word.pos == "n" and mentions > 1 and self.name in ("hypernym", "hyponym"):
+            return
+        for lemma in some(related, _OPTIONS_PER_WORD, sentence):
             edit = replace(sentence, word, lemma, self.relation)
             # "A dog chases a cat" does not rule out that a cat chases a cat.
             is_new = edit and sentence.vocabulary.isdisjoint((lemma, edit.text))
-            if edit and is_new and context.fits(sentence, word, lemma):
+            if edit and is_new and suits(sentence, word, lemma):
                 yield edit[:3], word_fact(word.lemma, lemma, self.relation, word.pos)
 
-    def _is_settled(self, sentence: Sentence, word: Word) -> bool:
-        """Whether other words of the sentence keep the link from meaning what it does."""
-        if self.relation is Relation.EQUIVALENT:
-            return word.pos == "n" and word.lemma in data.words("everyday.ambiguous")
-        is_of_person = word.dep == "amod" and senses.is_a(word.head.lemma, "person.n.01")
-        if self.name == "cohyponym" and is_of_person:
-            return True  # "black" and "white" are no colours of people.
-        if word.lower in _OF_CHILDREN and word.head.lemma in context.YOUNG_PEOPLE:
-            return True  # There are no elderly boys, and a little one is young, not short.
-        if self.relation is Relation.EXCLUSIVE:
-            return not context.excludes_others(sentence, word)
-        # Not "men and people", nor "a young grandfather".
-        clashes = is_listed(word) or (self.name == "hyponym" and word.child("amod"))
-        # "Her", or another mention, may settle the kind: "Vehicles park by his car".
-        mentions = sum(each.pos == "n" and each.lemma == word.lemma for each in sentence.words)
-        return word.pos == "n" and (
-            context.has_pronoun(sentence, word)
-            or mentions > 1
-            or bool(clashes and senses.is_animate(word.lemma))
-        )
-
     def _is_free_in_prose(self, sentence: Sentence, word: Word) -> bool:
-        if word.dep == "amod" and usage_of(sentence).is_term(word.lower, word.head.lower):
+        is_term = word.dep == "amod" and usage_of(sentence).is_term(word.lower, word.head.lower)
+        if is_term or not fits(sentence, word, f"{self.name}_in_prose"):
             return False
-        if word.i == 0 and word.tag == "NN":
-            return False  # "Company shall pay" names a party.
-        if self.relation is Relation.EQUIVALENT:
-            return not (word.dep == "amod" and sentence.words[word.i - 1].pos == "r")
-        if is_listed(word) or (word.pos == "a" and word.child("advmod")):
-            return False
-        contexts = sentence.shared(Contexts)
-        if word.pos == "n":
-            phrase = contexts.phrase(word)
-            # A reader takes both words to name the same thing, or the same kind.
-            is_named = phrase.is_definite or phrase.kind in ("bare", "generic")
-            # A name or a definition settles the kind: "the temple, Todaiji", "Birds are animals".
-            is_told = word.child("appos", "amod") or word.dep == "appos" or word.head.lemma == "be"
-            if is_told or word.dep == "attr" or (is_named and self.relation != Relation.EXCLUSIVE):
-                return False
-        return is_clear(sentence, word, contexts.of_word(word))
+        above = sentence.shared(Contexts).of_word(word)
+        return self.relation is Relation.EQUIVALENT or is_clear(sentence, word, above)
 
 
 @cache
@@ -124,15 +93,10 @@ def _places(link: str) -> TableRule:
 
 def _is_place(sentence: Sentence, words: list[Word], new: str) -> bool:
     """Whether these words are a preposition or adverb, and `new` can be one of the same kind."""
-    following = sentence.words[words[-1].i + 1 : words[-1].i + 2]
-    if any(word.lower in ("of", "to", "by") or word.tag in ("CD", "$") for word in following):
-        return False  # "out of", "under five pounds"
-    if noun := words[-1].child("pobj"):
-        is_idiom = noun.pos == "n" and not (context.is_visible(noun) or noun.child("det", "poss"))
-        is_adverb = new.endswith(("doors", "hill", "stairs", "ly"))
-        return words[0].dep in ("prep", "advmod") and not (
-            is_idiom or is_adverb
-        )  # "under warranty"
+    if words[0].dep not in ("prep", "advmod") or not fits(sentence, words[-1], "ends_place"):
+        return False
+    if words[-1].child("pobj"):
+        return not new.endswith(("doors", "hill", "stairs", "ly"))
     return " " not in new and len(words) == 1 and words[0].dep == "advmod"
 
 
