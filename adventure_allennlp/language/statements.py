@@ -86,7 +86,7 @@ def _is_fragment(sentence: Sentence) -> bool:
     """The parser finds a clause in "- Accidental drops", so only a sure sign of one will do."""
     words, marks = sentence.words, next(_MARKS.finditer(sentence.text))["marks"]
     if not words or (not marks and sentence.text.rstrip(" \t\r\n\"'”’)").endswith(tuple(".!?"))):
-        return False
+        return not words
     root, first = sentence.roots[0], words[0]
     if marks and not (root.finite.tag in FINITE and root.child(*SUBJECTS, "expl")):
         return True

@@ -86,3 +86,16 @@ def test_a_name_is_replaced_by_one_of_ours_of_its_kind(sentence, kind):
     made = first_of(["other_name"], [sentence, "We flew to Spain with Michael Novak."])
     assert set(made.values()) == {N}
     assert {text.rsplit(" ", 2)[0] for text in made} <= data.words(f"prose.names.{kind}")
+
+
+def test_no_row_lends_its_words_to_another():
+    sentences = ["The firm signed a lease.", "Sarah Jones sells wine.", "Ligaments connect bones."]
+    others = [
+        "We saw a temporary lease in February with Michael Novak.",
+        "The firm is under investigation for fraud.",
+        "Ligaments are slow to heal.",
+        "The next evening, Globex Corp paid within 17 days.",
+    ]
+    made = [pair for pair in Augmenter()(sentences + others) if pair.line <= len(sentences)]
+    assert made
+    assert made == Augmenter()(sentences)
