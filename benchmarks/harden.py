@@ -14,7 +14,6 @@ process's, and costs leave out work before a recovery.
 """
 
 import argparse
-import json
 import os
 import random
 import subprocess
@@ -29,9 +28,8 @@ from adventure_allennlp import Augmenter, Pair, api, read_pairs, write_pairs
 from adventure_allennlp.commands import GATE_FAILED
 from adventure_allennlp.display import text_table
 from adventure_allennlp.harden.folder import read_json, write_json
-from adventure_allennlp.harden.plan import DEFAULT_PAIRS
-from adventure_allennlp.report.scoring import answer
-from adventure_allennlp.report.sets import PairSet
+from adventure_allennlp.harden.settings import DEFAULT_PAIRS
+from adventure_allennlp.report.answers import answer
 
 XSMALL = "cross-encoder/nli-deberta-v3-xsmall"
 TRAIN = ("mnli/train_10k.jsonl.gz", "snli/train_1pct.jsonl.gz")
@@ -44,7 +42,6 @@ SETS = {
     "nmonli_train": "challenge/nmonli_train.jsonl",
 }
 CONTRACT_RULES = ("amount", "date", "modal", "swap_parties")
-EVEN = {"type": "contextual", "learning_rate": 0, "even_labels": True, "every_form": True}
 
 
 class Row(NamedTuple):
@@ -52,15 +49,16 @@ class Row(NamedTuple):
     # Of --pairs. None leaves the size to the command.
     share: float | None = 1
     seed: int = 13
-    overrides: dict[str, Any] | None = None
+    draw: str = "learned"
 
 
 ROWS = {
     "default": Row(),
     "second_seed": Row(seed=14),
     "learned": Row(share=0.25),
-    "even": Row(share=0.25, overrides={"trainer.callbacks.0.rule_policy": EVEN}),
-    "originals_only": Row(share=0.25, overrides={"dataset_reader.alpha": 0}),
+    "even": Row(share=0.25, draw="even"),
+    "mistakes": Row(share=0.25, draw="mistakes"),
+    "originals_only": Row(share=0.25, draw="none"),
     "family_left_out": Row(share=0.25),
     "contracts": Row(share=None),
     "minilm": Row(model="cross-encoder/nli-MiniLM2-L6-H768"),
@@ -107,8 +105,7 @@ class Benchmark:
             command.append(f"--pairs={round(row.share * self.args.pairs)}")
         if name != "default":
             command.append("--attack=0")
-        if row.overrides:
-            command.append(f"--overrides={json.dumps(row.overrides)}")
+        command.append(f"--draw={row.draw}")
         if name == "family_left_out":
             command.append(f"--rules={','.join(self.by_family(row.model)[2])}")
         start = time.monotonic()
@@ -151,8 +148,7 @@ class Benchmark:
 
     def accuracy(self, model: str, name: str, pairs: list[Pair]) -> float:
         def run() -> float:
-            (answers,) = answer(model, api.load_classifier(model), [PairSet(name, pairs)])
-            return float(answers.correct.mean())
+            return answer(api.load_classifier(model), pairs, name).accuracy
 
         return self.once(f"{model} on {name} ({len(pairs)})", run)
 

@@ -18,8 +18,7 @@ else
     model=$folder/stand_in rules=--rules=negate,hedge # All that so small a model can learn.
     python scripts/demo_model.py $data/train.jsonl "$model"
     # It has little to forget, and needs larger steps than a pretrained model.
-    set -- --pairs 4000 --attack 0 --max-drop 0.2 \
-        --overrides '{"trainer.optimizer.lr": 0.002, "model.frozen_share": 0}'
+    set -- --pairs 4000 --attack 0 --max-drop 0.2 --learning-rate 0.002 --frozen-share 0
 fi
 
 step "Find where it breaks"

@@ -1,1 +1,1 @@
-"""`adventure harden`: the front over `training_configs/harden.jsonnet`."""
+"""`adventure harden`: fine-tuning a Hugging Face classifier on generated pairs."""

@@ -2,30 +2,25 @@
 
 import os
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 from unicodedata import normalize
 
 import numpy as np
 from more_itertools import map_reduce
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.neighbors import NearestNeighbors
 
 from adventure_allennlp.attack.settings import FIRM_PROBABILITY
-from adventure_allennlp.classifiers.checkpoint import Checkpoint
-from adventure_allennlp.classifiers.windows import may_exceed, split_into_windows
 from adventure_allennlp.errors import InputError
 from adventure_allennlp.files import read_lines
+from adventure_allennlp.harden.sampler import right_classes
+from adventure_allennlp.language.paragraphs import sentence_spans
 from adventure_allennlp.pairs import Label, Pair, as_pairs
-from adventure_allennlp.pairs.two_class import (
-    agree,
-    fold,
-    is_two_class,
-    is_two_class_set,
-    scorable_labels,
-)
+from adventure_allennlp.pairs.two_class import meanings, settled
 
 _HELD_OUT_SHARE = 0.2
-_NEIGHBOURS_AT_ONCE = 500
 
 
 def sources_of(data: Any, sentences: bool) -> list[Any]:
@@ -33,43 +28,39 @@ def sources_of(data: Any, sentences: bool) -> list[Any]:
     if not isinstance(data, list | tuple) or not data:
         return [data]
     if all(isinstance(each, str | os.PathLike) for each in data):
-        is_text = sentences and not all(map(_names_a_file, data))
-        return [data] if is_text else list(data)
+        is_text = sentences and any(" " in str(e) and not os.path.exists(path_of(e)) for e in data)
+        return [data] if is_text and isinstance(data[0], str) else list(data)
     return list(data) if all(hasattr(each, "shape") for each in data) else [data]
 
 
-def read_labelled_or_not(source: Any, **reading: Any) -> list[Pair]:
-    """A two-class set's negative label becomes `not_entailment`, so that sets can be mixed."""
-    path = _path(source)
-    pairs = list(as_pairs(path or source, labelled=False, **reading))
-    two_class = is_two_class_set((p.label for p in pairs), " ".join(path.split(os.sep)[-2:]))
-    return [
-        Pair(p.premise, p.hypothesis, p.label and fold(p.label) if two_class else p.label, p.line)
-        if p.rule is None
-        else replace(p, extras={})
-        for p in pairs
-    ]
+def path_of(source: Any) -> str:
+    return os.path.expanduser(source) if isinstance(source, str | os.PathLike) else ""
+
+
+def read_pairs_for(labels: Sequence[Label], source: Any, **reading: Any) -> list[Pair]:
+    """Pairs, labelled or not, for a model with these `labels`. Their other columns are left."""
+    pairs = settled(as_pairs(path_of(source) or source, labelled=False, **reading))
+    classes = meanings(labels)
+    if pair := next((p for p in pairs if p.label and p.right_labels.isdisjoint(classes)), None):
+        raise InputError(
+            f"{path_of(source) or 'the data'}, line {pair.line}: the label is {pair.label}, but "
+            f"the model knows only {' and '.join(labels)}. Leave those pairs out."
+        )
+    return [replace(pair, pair_id=None, category=None, extras={}) for pair in pairs]
 
 
 def read_sentences(source: Any, encoding: str) -> list[str]:
-    path = _path(source)
+    path = path_of(source)
     texts = [line for _, line in read_lines(path, encoding)] if path else list(source)
     if not all(isinstance(text, str) for text in texts):
         raise InputError("With `sentences`, give files of one sentence a line, or a list of str.")
     if not (kept := [normalize("NFC", text.strip()) for text in texts if text.strip()]):
-        raise InputError(
-            f"{path or 'the data'} holds no sentences. Check that it is the right one."
-        )
+        raise InputError(f"{path or 'the data'} holds no sentences. Is it the right one?")
     return kept
 
 
-def require_known_labels(pairs: Sequence[Pair], labels: Sequence[Label], name: str) -> None:
-    known = scorable_labels(labels) | {None, Label.NOT_ENTAILMENT}
-    if pair := next((pair for pair in pairs if pair.label not in known), None):
-        raise InputError(
-            f"{name}, line {pair.line}: the label is {pair.label}, but the model knows only "
-            f"{' and '.join(labels)}. Leave those pairs out."
-        )
+def sentences_of(pairs: Sequence[Pair]) -> list[str]:
+    return list(dict.fromkeys(text for pair in pairs for text in (pair.premise, pair.hypothesis)))
 
 
 def split_pairs(
@@ -107,63 +98,41 @@ def split_sentences(
         )
     rng.shuffle(texts)
     held = max(2, min(most_held, round(_HELD_OUT_SHARE * len(texts))))
-    return _with_nearest(texts[held:][: max(2, most_trained)]), _with_nearest(texts[:held])
+    return with_nearest(texts[held:][: max(2, most_trained)]), with_nearest(texts[:held])
 
 
-def within_window(pairs: Sequence[Pair], checkpoint: Checkpoint) -> Iterator[Pair]:
+def with_nearest(texts: list[str]) -> list[Pair]:
+    """Each text with the one most like it, where a model's answer is most worth holding."""
+    vectors = TfidfVectorizer(token_pattern=r"\w+|\S").fit_transform(texts)
+    nearest = NearestNeighbors(n_neighbors=1).fit(vectors).kneighbors(return_distance=False)
+    return [Pair(text, texts[other]) for text, (other,) in zip(texts, nearest, strict=True)]
+
+
+def parts_that_fit(pair: Pair, fits: Callable[[Pair], bool]) -> Iterator[Pair]:
     """A long premise comes in parts. They have no label, since any one may hold the evidence."""
-
-    def count(texts: list[str]) -> list[int]:
-        encoded = checkpoint.tokenizer(texts, add_special_tokens=False, verbose=False)
-        return [len(ids) for ids in encoded["input_ids"]]
-
-    room = checkpoint.window - checkpoint.tokenizer.num_special_tokens_to_add(pair=True) - 1
-    for pair in pairs:
-        texts = [pair.premise, pair.hypothesis]
-        if may_exceed(" ".join(texts), room) and sum(count(texts)) > room:
-            for part in split_into_windows(pair.premise, room // 2, count):
-                yield Pair(part, pair.hypothesis)
-        else:
-            yield pair
+    if fits(pair):
+        yield pair
+    elif starts := [start for start, _ in sentence_spans(pair.premise)][1:]:
+        middle = starts[len(starts) // 2]
+        for part in (pair.premise[:middle].rstrip(), pair.premise[middle:]):
+            yield from parts_that_fit(Pair(part, pair.hypothesis), fits)
 
 
-def with_targets(pair: Pair, probabilities: np.ndarray, labels: Sequence[Label]) -> Pair:
-    """`pair`, to be trained towards the source model's `probabilities`.
+def with_targets(
+    pairs: Sequence[Pair], answers: np.ndarray, labels: Sequence[Label]
+) -> tuple[list[Pair], np.ndarray]:
+    """The pairs to generate from, and the probabilities to train them towards: a model's `answers`.
 
-    Where its label says that the model is wrong, the target is halfway to the label, as people's
+    Where a label says that the model is wrong, the target is halfway to the label, as people's
     labels are noisy, or all the way for a generated pair. Only a label that the model firmly
     shares is kept, for second-order pairs to inherit.
     """
-    targets, label = probabilities.astype(float), None
-    if pair.label:
-        fits = np.array([agree(n, pair.label, two_class=is_two_class(labels)) for n in labels])
-        best = int(targets.argmax())
-        if not fits[best]:
-            corrected = (targets + 1e-9) * fits
-            trust = 0.5 if pair.rule is None else 1.0
-            targets = (1 - trust) * targets + trust * corrected / corrected.sum()
-        elif fits.sum() == 1 and targets[best] >= FIRM_PROBABILITY:
-            label = labels[best]
-    rounded = dict(zip(map(str, labels), targets.round(6).tolist(), strict=True))
-    return Pair(pair.premise, pair.hypothesis, label, extras={"targets": rounded})
-
-
-def _with_nearest(texts: list[str]) -> list[Pair]:
-    """Each text with the one most like it, where a model's answer is most worth holding."""
-    from sklearn.feature_extraction.text import TfidfVectorizer
-
-    vectors = TfidfVectorizer(token_pattern=r"\w+|\S").fit_transform(texts)
-    nearest = []
-    for start in range(0, len(texts), _NEIGHBOURS_AT_ONCE):
-        likeness = (vectors[start : start + _NEIGHBOURS_AT_ONCE] @ vectors.T).toarray()
-        np.fill_diagonal(likeness[:, start:], -1)
-        nearest += likeness.argmax(1).tolist()
-    return [Pair(text, texts[other]) for text, other in zip(texts, nearest, strict=True)]
-
-
-def _names_a_file(text: Any) -> bool:
-    return isinstance(text, os.PathLike) or os.path.exists(_path(text)) or " " not in text
-
-
-def _path(source: Any) -> str:
-    return os.path.expanduser(source) if isinstance(source, str | os.PathLike) else ""
+    originals, targets = [], answers.astype(float)
+    for pair, right, target in zip(pairs, right_classes(pairs, labels), targets, strict=True):
+        best = int(target.argmax())
+        is_firm = right[best] and right.sum() == 1 and target[best] >= FIRM_PROBABILITY
+        originals.append(Pair(pair.premise, pair.hypothesis, labels[best] if is_firm else None))
+        if pair.label and not right[best]:
+            corrected = (target + 1e-9) * right
+            target += (1.0 if pair.rule else 0.5) * (corrected / corrected.sum() - target)
+    return originals, targets

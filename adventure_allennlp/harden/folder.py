@@ -19,12 +19,6 @@ class Folder:
         self.summary = self.path / "harden.json"
         self.work = work = self.path / "training"
         self.request = work / "request.json"
-        self.originals = work / "originals.jsonl"
-        self.generated = work / "held_out_generated.jsonl"
-        # Written last of what training needs.
-        self.source_scores = work / "source.json"
-        self.config = work / "harden.jsonnet"
-        self.log = work / "trainer.log"
         self.run = work / "run"
         self.draft = work / "draft"
 
@@ -32,13 +26,11 @@ class Folder:
     def is_finished(self) -> bool:
         return (self.path / "config.json").exists() and self.summary.exists()
 
-    @property
-    def is_trained(self) -> bool:
-        return (self.run / "metrics.json").exists()
+    def round(self, number: int) -> Path:
+        return self.run / f"round_{number}.safetensors"
 
-    def rounds(self) -> dict[int, Path]:
-        files = self.run.glob("round_*.safetensors")
-        return dict(sorted((int(file.stem.partition("_")[2]), file) for file in files))
+    def sample(self, number: int) -> Path:
+        return self.work / f"generated_round_{number}.jsonl"
 
     def check(self, model_files: Sequence[Path], recover: bool) -> None:
         """Refuse a folder in which anything could be lost."""
@@ -76,7 +68,7 @@ class Folder:
             try:
                 yield
             except InputError:
-                if is_first_try and not any(self.run.glob("*.th")):
+                if is_first_try and not self.run.exists():
                     shutil.rmtree(self.path if is_new else self.work)
                 raise
 
@@ -86,8 +78,7 @@ class Folder:
         for file in sorted(self.draft.iterdir(), key=lambda file: file.name == "config.json"):
             file.replace(self.path / file.name)
         self.draft.rmdir()
-        for file in [*self.run.glob("*.th"), *self.rounds().values()]:
-            file.unlink()
+        shutil.rmtree(self.run)
 
 
 def read_json(path: Path) -> Any:

@@ -1,65 +1,93 @@
 """What a run will do. It follows from the user's arguments alone, so a recovered run has it too."""
 
 import hashlib
-import logging
-import os
 import random
+import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain, count, islice
 from pathlib import Path
 from typing import Any
 
+from more_itertools import always_iterable, chunked
+from tqdm import tqdm
+
 from adventure_allennlp.classifiers import local_files
 from adventure_allennlp.errors import InputError
-from adventure_allennlp.files import StrPath
 from adventure_allennlp.generation.augmenter import Augmenter
-from adventure_allennlp.generation.rules import Rule, build_rules, default_rule_names
+from adventure_allennlp.generation.pairing import Candidate
+from adventure_allennlp.generation.rules import choose_rules
 from adventure_allennlp.harden import data
+from adventure_allennlp.harden.settings import DEFAULT_PAIRS, Settings, option_for
 from adventure_allennlp.harden.source import Source
 from adventure_allennlp.pairs import Pair
-from adventure_allennlp.pairs.labels import LabelNames
 
-logger = logging.getLogger(__name__)
-
-DEFAULT_PAIRS = 10_000
-# By default, small data is not gone through more often than this.
-_MOST_PASSES = 4
+ROUNDS = 4
+# The learning rate reaches zero no sooner than after this many passes over the originals.
+_PASSES = 4
 _HELD_OUT, _HELD_OUT_BESIDE_DEV = 1000, 200
 _GENERATED = 400
-# On fewer pairs than this, a drop of a few points can pass unseen.
-_ENOUGH_TO_CHECK = 200
+_SETTINGS_OF_TRAINING = {
+    *("pairs", "seed", "workers", "device"),
+    *("learning_rate", "frozen_share", "batch_size", "draw"),
+}
 
 
 @dataclass(frozen=True)
 class Plan:
     source: Source
+    settings: Settings
     originals: list[Pair]
     # A part of the training data, with premises that training never sees.
     held_out: list[Pair]
     dev: list[Pair]
+    # How many to train on, half of them generated.
     pairs: int
-    rules: list[Rule]
-    # The same rules, as the config names them.
-    augmenters: dict[str, dict[str, str]]
-    seed: int
-    workers: int
-    overrides: str
-    # Of all the training data, of which `originals` is a sample.
-    train_digest: str
+
+    @cached_property
+    def augmenter(self) -> Augmenter:
+        rules = choose_rules(self.settings.rules, lexicon=self.settings.lexicon)
+        return Augmenter(rules, seed=self.settings.seed)
+
+    def candidates(self, originals: Sequence[Pair]) -> list[Candidate]:
+        """Every pair that a step could train on. None would be cut, and so lose its edit."""
+        every = self.augmenter.candidates(originals, self.source.labels)
+        return [each for each in every if self.source.checkpoint.fits(each.pair)]
 
     @property
-    def checked(self) -> list[Pair]:
-        """The pairs on which forgetting is measured."""
-        pairs = self.dev or self.held_out
-        return [pair for pair in pairs if pair.label] or pairs
+    def batch_size(self) -> int:
+        in_a_round = self.pairs // (2 * ROUNDS * self.settings.workers)
+        return max(1, min(self.settings.batch_size, len(self.originals), in_a_round))
+
+    @property
+    def steps(self) -> int:
+        in_a_step = 2 * self.batch_size * self.settings.workers
+        return ROUNDS * max(1, round(self.pairs / (ROUNDS * in_a_step)))
+
+    @property
+    def decay_steps(self) -> int:
+        return _PASSES * len(self.originals) // (self.batch_size * self.settings.workers)
+
+    def batches(self) -> list[list[Pair]]:
+        """The originals of each step on each worker. Like lengths go together, to spare padding."""
+        rng = random.Random(self.settings.seed)
+
+        def one_pass() -> list[list[Pair]]:
+            rough = {p: len(p.premise + p.hypothesis) * rng.uniform(1, 1.3) for p in self.originals}
+            batches = list(chunked(sorted(rough, key=rough.__getitem__), self.batch_size))
+            return rng.sample(batches, len(batches))
+
+        passes = chain.from_iterable(one_pass() for _ in count())
+        return list(islice(passes, self.steps * self.settings.workers))
 
     def generate(self) -> list[Pair]:
         """Pairs from held-out sentences, drawn evenly by label and rule."""
-        seen = {text for pair in self.originals for text in (pair.premise, pair.hypothesis)}
-        texts = dict.fromkeys(t for pair in self.held_out for t in (pair.premise, pair.hypothesis))
-        unseen = [text for text in texts if text not in seen][: 2 * _GENERATED]
-        augmenter = Augmenter(self.rules, alpha=_GENERATED / max(len(unseen), 1), seed=self.seed)
-        drawn = augmenter.draw(unseen, random.Random(self.seed), labels=self.source.labels).pairs
+        seen = set(data.sentences_of(self.originals))
+        unseen = [t for t in data.sentences_of(self.held_out) if t not in seen][: 2 * _GENERATED]
+        seed, alpha = self.settings.seed, _GENERATED / max(len(unseen), 1)
+        augmenter = Augmenter(self.augmenter.rules, alpha=alpha, seed=seed)
+        drawn = augmenter.draw(unseen, random.Random(seed), labels=self.source.labels).pairs
         if not drawn:
             raise InputError(
                 f"The rules make no pair of the {len(unseen):,} held-out sentences. Give more "
@@ -67,110 +95,48 @@ class Plan:
             )
         return drawn
 
-    def request(self) -> dict[str, Any]:
-        """What may not change between a run and its recovery, under the user's names for it."""
-        files = [(file.name, file.stat().st_size) for file in local_files(self.source.pinned)]
-        lexicons = [Path(each["path"]).read_bytes() for each in self.augmenters.values() if each]
-        return {
-            "MODEL": [self.source.pinned, _digest(files)],
-            "--model-labels": list(map(str, self.source.labels)),
-            "--train": self.train_digest,
-            "--dev": _digest(_texts(self.dev)),
-            "--pairs": self.pairs,
-            "--rules": [name for name, options in self.augmenters.items() if not options],
-            "--lexicon": _digest(lexicons),
-            "--seed": self.seed,
-            "--workers": self.workers,
-            "--device": self.source.device,
-            "--overrides": self.overrides,
+    def request(self) -> dict[str, str]:
+        """Digests of what may not change between a run and its recovery, by the user's names."""
+        checkpoint, lexicons = self.source.checkpoint, self.settings.lexicon
+        fixed = self.settings.model_dump(include=_SETTINGS_OF_TRAINING)
+        values = {option_for(name): value for name, value in fixed.items()} | {
+            "MODEL": checkpoint.revision or list(map(_digest_of, local_files(self.source.pinned))),
+            "--model-labels": self.source.labels,
+            "--train": [(p.premise, p.hypothesis, p.label) for p in self.originals + self.held_out],
+            "--dev": [(p.premise, p.hypothesis, p.label) for p in self.dev],
+            "--rules": [rule.name for rule in self.augmenter.rules],
+            "--lexicon": list(map(_digest_of, always_iterable(lexicons))),
         }
+        return {name: hashlib.sha256(ascii(v).encode()).hexdigest() for name, v in values.items()}
+
+    def say(self, text: str) -> None:
+        if self.settings.progress:
+            tqdm.write(text, sys.stderr)
+
+    def say_time(self, sentence: str, seconds: float) -> None:
+        self.say(sentence.format("a minute" if seconds < 90 else f"{seconds / 60:.0f} minutes"))
 
 
-def make_plan(
-    model: StrPath,
-    train: Any,
-    dev: Any,
-    *,
-    sentences: bool,
-    pairs: int | None,
-    rules: Sequence[str] | str | None,
-    lexicons: Sequence[StrPath],
-    seed: int,
-    workers: int,
-    overrides: str,
-    labels: LabelNames | str | None,
-    device: str,
-    reading: dict[str, Any],
-) -> Plan:
-    sources = data.sources_of(train, sentences)
-    files = [] if sentences else [(s, data.read_labelled_or_not(s, **reading)) for s in sources]
-    dev_pairs = [] if dev is None else data.read_labelled_or_not(dev, **reading)
-    held = _HELD_OUT_BESIDE_DEV if dev_pairs else _HELD_OUT
-    sizes = held, max((pairs or DEFAULT_PAIRS) // 2, workers), random.Random(seed)
-    if sentences:
-        texts = [t for each in sources for t in data.read_sentences(each, reading["encoding"])]
-        originals, held_out = data.split_sentences(texts, *sizes)
-        digest = _digest(texts)
+def make_plan(model: Any, train: Any, settings: Settings) -> Plan:
+    source = Source.named(model, settings.labels, settings.device)
+
+    def read(each: Any) -> list[Pair]:
+        return data.read_pairs_for(source.labels, each, **settings.reading)
+
+    sources = data.sources_of(train, settings.sentences)
+    dev = [] if settings.dev is None else read(settings.dev)
+    most_trained = max(1, (settings.pairs or DEFAULT_PAIRS) // 2)
+    sizes = _HELD_OUT_BESIDE_DEV if dev else _HELD_OUT, most_trained, random.Random(settings.seed)
+    if settings.sentences:
+        texts = [text for each in sources for text in data.read_sentences(each, settings.encoding)]
+        own, held_out = data.split_sentences(texts, *sizes)
     else:
-        every = [pair for _, each in files for pair in each]
-        originals, held_out = data.split_pairs(every, *sizes)
-        digest = _digest(_texts(every))
-    built, augmenters = _rules(rules, lexicons)
-    source = Source(model, labels, device)
-    for name, each in [*files, (dev, dev_pairs)]:
-        shown = os.fspath(name) if isinstance(name, str | os.PathLike) else "the data"
-        data.require_known_labels(each, source.labels, shown)
-    originals = list(data.within_window(originals, source.checkpoint))
-    if len(originals) < workers:
-        raise InputError(f"There are {len(originals)} pairs for {workers} workers. Use fewer.")
-    pairs = pairs or min(DEFAULT_PAIRS, 2 * _MOST_PASSES * len(originals))
-    plan = Plan(
-        source,
-        originals,
-        held_out,
-        dev_pairs,
-        pairs,
-        built,
-        augmenters,
-        seed,
-        workers,
-        overrides,
-        digest,
-    )
-    _warn_of_weak_check(plan)
-    return plan
+        own, held_out = data.split_pairs([pair for each in sources for pair in read(each)], *sizes)
+    originals = [part for p in own for part in data.parts_that_fit(p, source.checkpoint.fits)]
+    pairs = settings.pairs or min(DEFAULT_PAIRS, 2 * _PASSES * len(originals))
+    return Plan(source, settings, originals, held_out, dev, pairs)
 
 
-def _rules(
-    names: Sequence[str] | str | None, lexicons: Sequence[StrPath]
-) -> tuple[list[Rule], dict[str, dict[str, str]]]:
-    if isinstance(names, str):
-        names = [name.strip() for name in names.split(",")]
-    chosen = dict.fromkeys(default_rule_names("sound") if names is None else names)
-    augmenters: dict[str, dict[str, str]] = {
-        name: {} for name in chosen if not (lexicons and name == "lexicon")
-    }
-    rules = [rule for name in augmenters for rule in build_rules(name, "sound")]
-    for number, path in enumerate(map(os.path.expanduser, lexicons), 1):
-        rules += build_rules("lexicon", "sound", path)
-        augmenters[f"lexicon_{number}"] = {"type": "lexicon", "path": os.path.abspath(path)}
-    return rules, augmenters
-
-
-def _warn_of_weak_check(plan: Plan) -> None:
-    trained = {(pair.premise, pair.hypothesis) for pair in plan.originals}
-    if shared := sum((pair.premise, pair.hypothesis) in trained for pair in plan.dev):
-        logger.warning("%d of the --dev pairs are trained on too, so they hide forgetting.", shared)
-    if len(plan.checked) < _ENOUGH_TO_CHECK:
-        logger.warning(
-            "Forgetting is checked on only %d pairs. To be surer, give a --dev of %d or more.",
-            *(len(plan.checked), _ENOUGH_TO_CHECK),
-        )
-
-
-def _texts(pairs: Sequence[Pair]) -> list[tuple[str, str, str]]:
-    return [(pair.premise, pair.hypothesis, str(pair.label)) for pair in pairs]
-
-
-def _digest(value: object) -> str:
-    return hashlib.sha256(ascii(value).encode()).hexdigest()[:16]
+def _digest_of(path: Any) -> str:
+    with Path(path).expanduser().open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()

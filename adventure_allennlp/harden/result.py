@@ -36,27 +36,18 @@ class HardenResult:
         )
 
     def model_card(self) -> str:
-        summary = self.summary
-        base = f"base_model: {summary['source']}\n" if summary["revision"] else ""
-        commit = f" at commit `{summary['revision']}`" if summary["revision"] else ""
-        return (
-            "---\nlanguage: en\nlibrary_name: transformers\npipeline_tag: text-classification\n"
-            f"{base}tags: [nli, adventure-allennlp]\n---\n\n"
-            f"# {summary['source']}, hardened\n\n"
-            f"This is `{summary['source']}`{commit}, fine-tuned by `adventure harden` on generated "
-            "pairs that it got wrong, after Kang et al. (2018). Its classes are, in order: "
-            f"{', '.join(summary['labels'])}. The licences of that model and of the data apply.\n\n"
-            "```python\nfrom transformers import pipeline\n\n"
-            'classify = pipeline("text-classification", "path/to/this/folder")\n'
-            'classify({"text": "No dog barks.", "text_pair": "No animal barks."})\n```\n\n'
-            f"## Training\n\nThe run was of {summary['pairs']:,} pairs with the seed "
-            f"{summary['seed']}. Half were generated, from {summary['originals']:,} originals. "
-            f"These are the weights after round {summary['kept']}.\n\n"
-            f"## Results\n\n```\n{self._findings()}\n```\n\n"
-            "The round was chosen on the table's pairs, so it flatters the model a little. "
-            "`report.html` has more.\n\n"
-            "## Limits\n\nRules labelled the generated pairs, and some labels are wrong. The "
-            "attack uses the same rules on other sentences, and shows no other weakness.\n"
+        from huggingface_hub import ModelCard, ModelCardData
+
+        facts = ModelCardData(
+            base_model=self.summary["source"] if self.summary["revision"] else None,
+            language="en",
+            library_name="transformers",
+            pipeline_tag="text-classification",
+            tags=["nli", "adventure-allennlp"],
+        )
+        template = str(Path(__file__).with_name("templates") / "card.md")
+        return str(
+            ModelCard.from_template(facts, template, findings=self._findings(), **self.summary)
         )
 
     def __repr__(self) -> str:

@@ -1,107 +1,178 @@
-"""Writing a run's config, and running AllenNLP's trainer on it.
-
-The trainer has a process of its own, since it takes over logging, signals and standard output.
-"""
+"""Algorithm 1 of Kang et al. (2018), under `transformers.Trainer`."""
 
 import json
 import os
-import subprocess
-import sys
+import random
+import socket
 import time
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Sequence
 from contextlib import suppress
-from importlib import resources
+from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
-from adventure_allennlp.classifiers.loading import cuda_device_of
-from adventure_allennlp.errors import InputError
-from adventure_allennlp.files import safe_output
+import accelerate  # noqa: F401 (The Trainer would miss it only after other work.)
+import torch
+from safetensors.torch import save
+from transformers import PrinterCallback, Trainer, TrainerCallback, TrainingArguments
+
+from adventure_allennlp.attack.policy import Policy
+from adventure_allennlp.display import progress_bar
+from adventure_allennlp.files import safe_binary_output
+from adventure_allennlp.generation.balancing import quotas
+from adventure_allennlp.harden.data import with_targets
 from adventure_allennlp.harden.folder import Folder
-from adventure_allennlp.harden.source import Source
+from adventure_allennlp.harden.plan import ROUNDS, Plan
+from adventure_allennlp.harden.sampler import Sampler, Verdict, right_classes, verdicts_of
+from adventure_allennlp.harden.student import Student, gains_from_bfloat16, target_losses
+from adventure_allennlp.pairs import Pair, write_pairs
 
-# The worker's exit status when the last line of its output is a message for the user.
-MISTAKE = 65
-_WORTHWHILE_GAIN = 1.3
-
-
-def write_config(
-    folder: Folder,
-    source: Source,
-    *,
-    pairs: int,
-    data_size: int,
-    augmenters: dict[str, Any],
-    seed: int,
-    workers: int,
-) -> None:
-    first = cuda_device_of(source.device)
-    merged = {
-        "model": {"model_labels": source.labels, "bfloat16": gains_from_bfloat16(source.device)},
-        "dataset_reader": {"augmenters": augmenters},
-        "trainer": {"cuda_device": first} if workers == 1 else {},
-    }
-    replaced: dict[str, Any] = {"train_data_path": str(folder.originals.resolve())}
-    replaced |= dict.fromkeys(("random_seed", "numpy_seed", "pytorch_seed"), seed)
-    if workers > 1:
-        replaced["distributed"] = {
-            "cuda_devices": [first if first < 0 else first + n for n in range(workers)],
-            "ddp_accelerator": {"type": "torch", "find_unused_parameters": True},
-        }
-    base = resources.files("adventure_allennlp._training_configs") / "harden.jsonnet"
-    settings = {"model": source.pinned, "pairs": pairs, "data_size": data_size, "workers": workers}
-    fields = [
-        f"harden:: {json.dumps(settings)}",
-        *(f"{name}+: {json.dumps(value)}" for name, value in merged.items()),
-        *(f"{name}: {json.dumps(value)}" for name, value in replaced.items()),
-    ]
-    with safe_output(folder.config) as file:
-        file.write(f"(import {json.dumps(str(base))}) + {{\n")
-        file.writelines([*(f"  {field},\n" for field in fields), "}\n"])
+# For each `draw`: the policy's learning rate, and how many pairs are drawn for each that is kept.
+_DRAWS = {"learned": (0.3, 4), "mistakes": (0, 4), "even": (0, 1), "none": (0, 0)}
+# How much more an original counts than a generated pair.
+_TARGET_WEIGHT = 2
+_SAMPLE_SIZE = 300
 
 
-def train(folder: Folder, overrides: str, workers: int, advance: Callable[[float], None]) -> None:
-    """Train, from a checkpoint if there is one. `advance` hears what share is done."""
-    threads = {"OMP_NUM_THREADS": str(max(1, (os.cpu_count() or 1) // workers))}
-    environment = (threads if workers > 1 else {}) | dict(os.environ)
-    environment |= {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))}
-    command = [sys.executable, "-P", "-Xutf8", "-m", f"{__package__}.worker", str(folder.path)]
-    with (
-        open(folder.log, "ab") as log,
-        # It ends, with its workers, when its standard input closes: so however we end.
-        subprocess.Popen(
-            [*command, overrides],
-            stdin=subprocess.PIPE,
-            stdout=log,
-            stderr=log,
-            env=environment,
-            start_new_session=True,
-        ) as worker,
-    ):
-        while worker.poll() is None:
-            time.sleep(0.2)
-            with suppress(FileNotFoundError):
-                advance(float((folder.run / "progress").read_text()))
-    if worker.returncode == MISTAKE:
-        raise InputError(folder.log.read_text("utf-8", "replace").strip().rpartition("\n")[2])
-    if worker.returncode:
-        cause = "was killed, perhaps for memory" if worker.returncode == -9 else "failed"
-        raise ChildProcessError(f"Training {cause}. See {folder.log}. To go on, add --recover.")
+class HardenTrainer(Trainer):
+    """An item of its data is a step's originals. They are held to the `teacher`'s answers, and
+    joined by as many generated pairs. A step draws from its own seed, so recovery is exact.
+    """
+
+    def __init__(self, plan: Plan, folder: Folder) -> None:
+        settings = plan.settings
+        arguments = TrainingArguments(
+            str(folder.run),
+            max_steps=plan.steps,
+            per_device_train_batch_size=1,
+            learning_rate=settings.learning_rate,
+            warmup_steps=-(-plan.steps // 10),
+            save_steps=settings.save_every,
+            save_total_limit=2,  # The last may be cut short.
+            seed=settings.seed,
+            use_cpu=settings.device == "cpu",
+            ddp_find_unused_parameters=True,
+            dataloader_pin_memory=False,
+            remove_unused_columns=False,
+            disable_tqdm=True,
+            report_to=[],
+        )
+        arguments._n_gpu = min(arguments.n_gpu, 1)  # More GPUs are for more workers.
+        self.plan, self.sample = plan, list[Pair]()
+        self.teacher = replace(plan.source, device=str(arguments.device)).classifier()
+        plan.augmenter.prepare(plan.originals)  # At once, so that it says once what it leaves out.
+        rate, oversample = _DRAWS[settings.draw]
+        self.sampler = Sampler(Policy(learning_rate=rate, floor=0.5), oversample)
+        bfloat16 = gains_from_bfloat16(arguments.device)
+        super().__init__(
+            Student(plan.source.checkpoint, settings.frozen_share, bfloat16),
+            arguments,
+            data_collator=lambda items: {"originals": items[0]},
+            train_dataset=plan.batches(),
+            callbacks=[_Rounds(self, folder)],
+        )
+        self.remove_callback(PrinterCallback)
+
+    def compute_loss(self, model: Any, inputs: dict[str, list[Pair]], **_: Any) -> torch.Tensor:
+        plan, labels = self.plan, self.plan.source.labels
+        rng = random.Random(f"{self.args.seed} {self.args.process_index} {self.state.global_step}")
+        answers = self.teacher.probabilities(inputs["originals"])
+        originals, targets = with_targets(inputs["originals"], answers, labels)
+        wanted = quotas(Counter(labels), len(originals), rng)
+        choice = self.sampler.choose(plan.candidates(originals), wanted, rng, self._screen)
+        generated = [candidate.pair for candidate in choice.kept]
+        self.sample += generated[: _SAMPLE_SIZE - len(self.sample)]
+
+        held, taught = model([*originals, *generated]).split([len(originals), len(generated)])
+        right = torch.from_numpy(right_classes(generated, labels)).to(taught.device)
+        losses = -taught.log_softmax(-1).where(right.view(taught.shape), -torch.inf).logsumexp(-1)
+        gradient = torch.from_numpy(self.sampler.gradient(choice, losses.tolist()))
+        if self.args.world_size > 1:
+            gradient = self.accelerator.reduce(gradient.to(self.args.device), "sum").cpu()
+        self.sampler.policy.step(gradient.numpy())
+        return torch.cat([_TARGET_WEIGHT * target_losses(held, targets), losses]).mean()
+
+    def create_scheduler(self, num_training_steps: int, optimizer: Any = None) -> Any:
+        """The rate stays high while the originals are new, however soon the run ends."""
+        return super().create_scheduler(max(num_training_steps, self.plan.decay_steps), optimizer)
+
+    def save_model(self, output_dir: str, _internal_call: bool = False) -> None:
+        """Only what training changes or chose, which is a small part of the model."""
+        if self.args.should_save:
+            policy = self.sampler.policy
+            state = {"policy": [policy.weights.tolist(), policy.squares.tolist()]}
+            state |= {"bfloat16": self.model.bfloat16, "weights": self.model.trained_weights()}
+            Path(output_dir).mkdir(parents=True, exist_ok=True)
+            torch.save(state, Path(output_dir, "student.pt"))
+
+    def _load_from_checkpoint(self, resume_from_checkpoint: str, model: Any = None) -> None:
+        state, policy = torch.load(Path(resume_from_checkpoint, "student.pt")), self.sampler.policy
+        policy.weights[:], policy.squares[:] = state["policy"]
+        self.model.bfloat16 = state["bfloat16"]
+        self.model.network.load_state_dict(state["weights"], strict=False)
+
+    @torch.no_grad()
+    def _screen(self, pairs: Sequence[Pair]) -> list[Verdict]:
+        return verdicts_of(pairs, self.model(pairs).cpu().numpy(), self.plan.source.labels)
 
 
-def gains_from_bfloat16(device: str) -> bool:
-    """On a CPU, whether a layer's matrix product is really quicker in it."""
-    import torch
+class _Rounds(TrainerCallback):
+    """Saves each round's weights and a sample of its pairs, and says how long is left."""
 
-    if device != "cpu":
-        return torch.cuda.is_bf16_supported(including_emulation=False)
-    if not torch.cpu._is_avx512_bf16_supported():
-        return False
+    def __init__(self, trainer: HardenTrainer, folder: Folder) -> None:
+        self._trainer, self._folder, self._plan = trainer, folder, trainer.plan
 
-    def seconds(kind: Any) -> float:
-        matrix = torch.ones(512, 512, dtype=kind)
-        start = time.perf_counter()
-        matrix @ matrix
-        return time.perf_counter() - start
+    def on_train_begin(self, args: Any, state: Any, control: Any, **_: Any) -> None:
+        self._first, self._start = state.global_step, time.monotonic()
+        show = self._plan.settings.progress and args.should_save
+        self._bar = progress_bar(total=state.max_steps - self._first, unit="steps", show=show)
 
-    full, half = (min(seconds(kind) for _ in range(10)) for kind in (torch.float, torch.bfloat16))
-    return full > _WORTHWHILE_GAIN * half
+    def on_step_end(self, args: Any, state: Any, control: Any, **_: Any) -> None:
+        if not args.should_save:
+            return
+        self._bar.update()
+        done, left = state.global_step - self._first, state.max_steps - state.global_step
+        if done == state.max_steps // 20:
+            self._plan.say_time(
+                "Training has about {} left.", left / done * (time.monotonic() - self._start)
+            )
+        number, rest = divmod(state.global_step * ROUNDS, state.max_steps)
+        if not rest:
+            write_pairs(self._trainer.sample, self._folder.sample(number))
+            self._trainer.sample.clear()
+            with safe_binary_output(self._folder.round(number)) as file:
+                file.write(save(self._trainer.model.trained_weights()))
+
+    def on_train_end(self, args: Any, state: Any, control: Any, **_: Any) -> None:
+        self._bar.close()
+
+
+def train(plan: Plan, folder: Folder) -> None:
+    """Train, from the last whole checkpoint if there is one."""
+    workers, first_gpu = plan.settings.workers, torch.device(plan.settings.device).index or 0
+    # The Trainer takes any GPU but the first from its launcher.
+    if "RANK" in os.environ or (workers, first_gpu) == (1, 0):
+        HardenTrainer(plan, folder).train(_last_checkpoint(folder.run))
+        return
+    with socket.create_server(("127.0.0.1", 0)) as unused:
+        port = unused.getsockname()[1]
+    plan = replace(plan, source=replace(plan.source))  # Less what they have cached.
+    torch.multiprocessing.spawn(_work, (plan, folder, first_gpu, port), workers)
+
+
+def _work(rank: int, plan: Plan, folder: Folder, first_gpu: int, port: int) -> None:
+    """Accelerate joins the workers, as it does under `accelerate launch`."""
+    place = {"RANK": rank, "LOCAL_RANK": first_gpu + rank, "MASTER_PORT": port}
+    place |= dict.fromkeys(("WORLD_SIZE", "LOCAL_WORLD_SIZE"), plan.settings.workers)
+    os.environ.update({name: str(n) for name, n in place.items()}, MASTER_ADDR="127.0.0.1")
+    train(plan, folder)
+    torch.distributed.destroy_process_group()
+
+
+def _last_checkpoint(folder: Path) -> str | None:
+    whole = {}
+    for file in folder.glob("checkpoint-*/trainer_state.json"):  # It is written last.
+        with suppress(ValueError):
+            whole[json.loads(file.read_bytes())["global_step"]] = str(file.parent)
+    return whole[max(whole)] if whole else None

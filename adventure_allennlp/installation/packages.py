@@ -18,7 +18,7 @@ from adventure_allennlp.errors import InputError
 DISTRIBUTION = "adventure-allennlp"
 # The modules that our code imports from each of setup.cfg's extras.
 HF_MODULES = {
-    *("huggingface_hub", "onnx", "onnxruntime", "safetensors"),
+    *("accelerate", "huggingface_hub", "onnx", "onnxruntime", "safetensors"),
     *("tokenizers", "torch", "transformers"),
 }
 FULL_MODULES = {"_jsonnet", "allennlp", "allennlp_models", "matplotlib"}

@@ -8,13 +8,13 @@ import torch
 
 from adventure_allennlp.generation.augmenter import Augmenter
 from adventure_allennlp.generation.balancing import SEQ2SEQ, Draw
+from adventure_allennlp.harden.sampler import Choice, Screen
 from adventure_allennlp.pairs import Label, Pair
-from adventure_allennlp.training.contextual_policy import Choice, ContextualPolicy
+from adventure_allennlp.training.contextual_policy import ContextualPolicy
 from adventure_allennlp.training.generator import Generator, Writing
 from adventure_allennlp.training.label_check import LabelCheck
 from adventure_allennlp.training.reinforce import Reinforce
 from adventure_allennlp.training.rule_policy import RulePolicy, TrainingPolicy
-from adventure_allennlp.training.screening import Screen
 
 
 @dataclass

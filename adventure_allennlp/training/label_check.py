@@ -8,11 +8,11 @@ from math import log
 import torch
 from pydantic import Field, NonNegativeFloat
 
+from adventure_allennlp.harden.sampler import Screen
 from adventure_allennlp.logic.explaining import explain_pairs
 from adventure_allennlp.pairs import Label, Pair
 from adventure_allennlp.pairs.two_class import meanings
 from adventure_allennlp.training.options import Options
-from adventure_allennlp.training.screening import Screen
 
 
 class Outcome(StrEnum):

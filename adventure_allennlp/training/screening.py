@@ -1,28 +1,18 @@
 """Asking the model that is being trained about pairs, without training it."""
 
-from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from collections.abc import Sequence
 
 import torch
 from allennlp.nn.util import move_to_device
 from more_itertools import chunked
-from torch.nn import functional
 
 from adventure_allennlp.dataset_readers.batching import collate
 from adventure_allennlp.dataset_readers.nli import NliReader
+from adventure_allennlp.harden.sampler import Verdict, verdicts_of
 from adventure_allennlp.models.pair_classifier import PairClassifier
 from adventure_allennlp.pairs import Label, Pair
 
 _BATCH_SIZE = 64
-
-
-class Verdict(NamedTuple):
-    loss: float
-    is_wrong: bool
-    said: Label | None = None
-
-
-Screen = Callable[[Sequence[Pair]], list[Verdict]]
 
 
 @torch.no_grad()
@@ -34,16 +24,13 @@ def screen_with(
     by_length = sorted(pairs, key=lambda pair: len(pair.premise) + len(pair.hypothesis))
     modes = {module: module.training for module in model.modules()}
     names = model.vocab.get_index_to_token_vocabulary("labels")
+    labels = [Label(name) for _, name in sorted(names.items())]
     model.eval()
     try:
         for batch in chunked(by_length, _BATCH_SIZE):
-            fields = move_to_device(collate(reader.to_instances(batch), model.vocab), device)
-            labels = fields.pop("label")
-            logits = model.logits(**fields).float()
-            losses = functional.cross_entropy(logits, labels, reduction="none").tolist()
-            wrong = (logits.argmax(-1) != labels).tolist()
-            said = [Label(names[index]) for index in logits.argmax(-1).tolist()]
-            verdicts |= dict(zip(batch, map(Verdict, losses, wrong, said), strict=True))
+            fields = collate(reader.to_instances(batch), model.vocab, without=["label"])
+            logits = model.logits(**move_to_device(fields, device)).float().cpu().numpy()
+            verdicts |= zip(batch, verdicts_of(batch, logits, labels), strict=True)
     finally:
         for module, training in modes.items():
             module.training = training

@@ -22,14 +22,14 @@ E, N, C, NOT = Label
         (Pair("p", "h", N, rule="only"), [C, E, N], [0.1, 0.8, 0.1], [0, 0, 1], None),
         (Pair("p", "h", NOT), [C, E, N], [0.05, 0.8, 0.15], [0.15, 0.4, 0.45], None),
         (Pair("p", "h", NOT), [C, E, N], [0.8, 0.1, 0.1], [0.8, 0.1, 0.1], None),
+        (Pair("p", "h", N, also_right={C}), [C, E, N], [0.8, 0.1, 0.1], [0.8, 0.1, 0.1], None),
         (Pair("p", "h", C), [NOT, E], [0.9, 0.1], [0.9, 0.1], NOT),
         (Pair("p", "h", C), [E, N], [0.1, 0.9], [0.1, 0.9], N),
     ],
 )
 def test_targets(pair, labels, source, targets, inherited):
-    found = data.with_targets(pair, np.array(source), labels)
-    assert found.extras["targets"] == pytest.approx(dict(zip(labels, targets, strict=True)))
-    assert found.label == inherited
+    (original,), (found,) = data.with_targets([pair], np.array([source]), labels)
+    assert (original.label, found.tolist()) == (inherited, pytest.approx(targets, abs=1e-6))
 
 
 def test_held_out_premises_are_nowhere_in_training():
@@ -51,21 +51,19 @@ def test_sentences_are_paired_with_their_like_within_each_part():
 
 
 def test_a_long_premise_comes_in_parts_without_its_label(tiny_transformer):
+    fits = Checkpoint(tiny_transformer()).fits
     short, long = Pair("A dog runs.", "It moves.", E), Pair("A cat sleeps. " * 50, "It moves.", C)
-    first, *parts = data.within_window([short, long], Checkpoint(tiny_transformer()))
-    assert first == short and len(parts) > 1
-    assert all(part.label is None and part.premise.count(".") < 20 for part in parts)
+    assert list(data.parts_that_fit(short, fits)) == [short]
+    parts = list(data.parts_that_fit(long, fits))
+    assert sum(part.premise.count("sleeps") for part in parts) == 50
+    assert all(part.label is None and fits(part) for part in parts)
+    assert not list(data.parts_that_fit(Pair("dog " * 200, "It moves.", E), fits))
 
 
-def test_a_two_class_sets_neutral_is_not_entailment(pair_file):
-    rows = [("A dog runs.", "It moves.", "entails"), ("A dog runs.", "It is old.", "neutral")]
-    for name, negative in (("scitail.jsonl", NOT), ("mine.jsonl", N)):
-        assert [p.label for p in data.read_labelled_or_not(pair_file(rows, name))] == [E, negative]
-
-
-def test_a_label_that_the_model_lacks_is_refused():
-    with pytest.raises(InputError, match="mine, line 7: the label is neutral"):
-        data.require_known_labels([Pair("p", "h", N, line=7)], [E, C], "mine")
+def test_a_label_that_the_model_lacks_is_refused(pair_file):
+    rows = [("A dog runs.", "It sits.", "contradiction"), ("A dog runs.", "It is old.", "neutral")]
+    with pytest.raises(InputError, match="line 2: the label is neutral"):
+        data.read_pairs_for([E, C], pair_file(rows))
 
 
 def test_a_list_holds_paths_unless_it_is_of_sentences():

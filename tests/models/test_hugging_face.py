@@ -8,8 +8,6 @@ from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
 from adventure_allennlp import Pair
 from adventure_allennlp.classifiers import load_classifier
-from adventure_allennlp.dataset_readers.loader import Schedule
-from adventure_allennlp.dataset_readers.rounds import RoundsLoader
 from adventure_allennlp.dataset_readers.text import TextReader
 from adventure_allennlp.errors import InputError
 from adventure_allennlp.models.hugging_face import HuggingFaceClassifier
@@ -38,7 +36,7 @@ def test_it_starts_as_the_source_model(tiny_transformer, kind):
 
 @pytest.mark.parametrize("tokens_kept", [2048, 12])
 def test_saving_work_and_memory_changes_no_gradient(tiny_deberta, monkeypatch, tokens_kept):
-    monkeypatch.setattr("adventure_allennlp.models.hugging_face._TOKENS_KEPT", tokens_kept)
+    monkeypatch.setattr("adventure_allennlp.harden.student._TOKENS_KEPT", tokens_kept)
     ours = HuggingFaceClassifier(Vocabulary.empty(), tiny_deberta, frozen_share=0).train()
     stock = AutoModelForSequenceClassification.from_pretrained(tiny_deberta)
     inputs = AutoTokenizer.from_pretrained(tiny_deberta)(
@@ -47,8 +45,9 @@ def test_saving_work_and_memory_changes_no_gradient(tiny_deberta, monkeypatch, t
     labels = torch.tensor([0, 1, 2])
     stock(**inputs, labels=labels).loss.backward()
     ours(*texts(PAIRS), [{}] * 3, labels)["loss"].backward()
-    assert "deberta.encoder.layer.0.attention.self.key_proj.weight" in ours.trained_weights()
-    for name in ours.trained_weights():
+    trained = [name for name, each in ours.network.named_parameters() if each.requires_grad]
+    assert "deberta.encoder.layer.0.attention.self.key_proj.weight" in trained
+    for name in trained:
         gradients = (model.get_parameter(name).grad for model in (ours.network, stock))
         assert torch.allclose(*gradients, atol=1e-5), name
 
@@ -75,37 +74,6 @@ def test_bfloat16_gives_nearly_the_same_answers(tiny_deberta):
     assert 0 < (full - half).abs().max() < 0.2
 
 
-def test_rounds_go_through_all_the_data_before_any_pair_comes_again(pair_file):
-    path = pair_file([(f"{n} " * n, "It moves.", "neutral") for n in range(1, 13)])
-    loader = RoundsLoader(TextReader(), path, batches_per_round=2, batch_size=2)
-    loader.index_with(Vocabulary(tokens_to_add={"labels": ["neutral", "entailment"]}))
-    loader.plan_training(workers=1)
-    assert len(loader) == 2
-    pairs = loader.start_training(Schedule(0, lambda *_: []))
-    seen = [text for _ in range(3) for batch in loader for text in batch["premise"]]
-    assert len(seen) == 12 and set(seen) == {pair.premise for pair in pairs}
-    assert loader.labels_to_generate(pairs) == {"neutral", "entailment"}
-
-
-@pytest.mark.parametrize(("data_size", "last_rate"), [(16, 0), (5000, 4.97e-5)])
-def test_the_rate_falls_over_the_run_or_four_passes(
-    train_tiny, tiny_transformer, tmp_path, data_size, last_rate
-):
-    settings = {"model": tiny_transformer(), "pairs": 256, "data_size": data_size}
-    config = tmp_path / "small.jsonnet"
-    config.write_text(
-        f"(import {json.dumps(str(CONFIG))}) + {{ harden+:: {json.dumps(settings)} }}"
-    )
-    overrides = {
-        "train_data_path": "fixtures/demo/dev.jsonl",
-        "dataset_reader.augmenters": {"negate": {}},
-    }
-    run = train_tiny(overrides, config=config)
-    [state] = [torch.load(path) for path in run.glob("training_state_*.th")]
-    assert state["learning_rate_scheduler"]["steps"] == 8
-    assert state["optimizer"]["param_groups"][0]["lr"] == pytest.approx(last_rate, abs=1e-7)
-
-
 def test_targets_must_be_probabilities(tmp_path):
     row = {"premise": "A dog runs.", "hypothesis": "It moves.", "targets": {"entailment": 3}}
     (tmp_path / "pairs.jsonl").write_text(json.dumps(row))
@@ -118,7 +86,6 @@ def test_the_config_trains_and_archives_by_itself(train_tiny, tiny_transformer):
         "model.model_name": tiny_transformer(),
         "train_data_path": "fixtures/demo/dev.jsonl",
         "validation_data_path": "fixtures/demo/test.jsonl",
-        "data_loader.batches_per_round": 1,
         "dataset_reader.augmenters": {"negate": {}},
         "trainer.num_epochs": 1,
     }

@@ -10,14 +10,13 @@ import pytest
 import torch
 
 from adventure_allennlp.generation.augmenter import Augmenter
-from adventure_allennlp.pairs import Label, Pair, read_pairs
+from adventure_allennlp.harden.sampler import Verdict
+from adventure_allennlp.pairs import read_pairs
 from adventure_allennlp.training.adversary import Adversary
 from adventure_allennlp.training.contextual_policy import ContextualPolicy
-from adventure_allennlp.training.screening import Verdict
 
 ROOT = Path(__file__).parents[2]
 BATCH = list(read_pairs(ROOT / "fixtures/demo/dev.jsonl"))
-THREE = frozenset(pair.label for pair in BATCH)
 CONFIG = {
     "dataset_reader.mode": "sound",
     "dataset_reader.augmenters": {"wordnet": {}, "negate": {}, "drop_modifier": {}},
@@ -119,12 +118,3 @@ def test_oversampling_keeps_the_right_answers_that_were_least_sure():
         losses = {option.candidate: choice.verdicts[option.candidate].loss for option in draw}
         kept = [losses.pop(each) for each in choice.kept if each in losses]
         assert min(kept) >= max(losses.values())
-
-
-@pytest.mark.parametrize(("said", "kept"), [(Label.ENTAILMENT, 1), (Label.CONTRADICTION, 0)])
-def test_a_model_is_not_trained_out_of_an_answer_that_readers_give(said, kept):
-    policy = ContextualPolicy(["swap_parties"], torch.device("cpu"), oversample=2)
-    original = Pair("The Buyer pays the Seller.", "It rains.", Label.NEUTRAL)
-    arguments = Augmenter(["swap_parties"]), [original], THREE, 1, random.Random(0)
-    choice = policy.choose(*arguments, lambda pairs: [Verdict(3.0, True, said)] * len(pairs))
-    assert len(choice.kept) == kept

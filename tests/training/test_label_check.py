@@ -7,11 +7,11 @@ import pytest
 import torch
 
 from adventure_allennlp import Augmenter, Label, Pair, read_pairs
+from adventure_allennlp.harden.sampler import Verdict
 from adventure_allennlp.training.adversary import Adversary
 from adventure_allennlp.training.generator import Generator, GeneratorOptions
 from adventure_allennlp.training.label_check import CheckOptions, LabelCheck, Outcome
 from adventure_allennlp.training.reinforce import PerExampleReinforce
-from adventure_allennlp.training.screening import Verdict
 from adventure_allennlp.training.seq2seq import GeneratorVocabulary
 
 THREE = {Label.ENTAILMENT, Label.NEUTRAL, Label.CONTRADICTION}
