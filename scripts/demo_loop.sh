@@ -9,7 +9,7 @@ PATH=${BIN:-.venv/bin}:$PATH
 step() { printf '\n== %s\n' "$1"; }
 run() { echo "\$ $*" && "$@"; }
 
-rm -rf "$folder/stand_in" "$folder/hardened"
+rm -rf "$folder/stand_in" "$folder/hardened" "$folder/hardened.private"
 if [ $# -gt 1 ]; then
     model=$2 rules=
     set -- --pairs 1500
@@ -18,7 +18,8 @@ else
     model=$folder/stand_in rules=--rules=negate,hedge # All that so small a model can learn.
     python scripts/demo_model.py $data/train.jsonl "$model"
     # It has little to forget, and needs larger steps than a pretrained model.
-    set -- --pairs 4000 --attack 0 --max-drop 0.2 --learning-rate 0.002 --frozen-share 0
+    set -- --pairs 4000 --attack 0 --max-drop 0.2 --min-agreement 0 \
+        --learning-rate 0.002 --frozen-share 0
 fi
 
 step "Find where it breaks"

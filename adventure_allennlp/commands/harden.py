@@ -1,7 +1,7 @@
 """Fine-tune a Hugging Face model on generated pairs that it gets wrong, without forgetting.
 
-DIR gets a model that `transformers` loads, a model card and a before-and-after report. If every
-round of training forgets too much, it gets no model, and the exit status is 3.
+DIR gets a model that `transformers` loads, its card and its figures. DIR.private gets all that
+quotes your text. If no model is within the limits, none is written, and the exit status is 3.
 """
 
 import argparse

@@ -2,8 +2,10 @@
 
 import os
 import random
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from importlib import resources
 from typing import Any
 from unicodedata import normalize
 
@@ -13,14 +15,18 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.neighbors import NearestNeighbors
 
 from adventure_allennlp.attack.settings import FIRM_PROBABILITY
+from adventure_allennlp.classifiers import Classifier, require_label_order
 from adventure_allennlp.errors import InputError
 from adventure_allennlp.files import read_lines
 from adventure_allennlp.harden.sampler import right_classes
+from adventure_allennlp.harden.settings import Settings
 from adventure_allennlp.language.paragraphs import sentence_spans
 from adventure_allennlp.pairs import Label, Pair, as_pairs
-from adventure_allennlp.pairs.two_class import meanings, settled
+from adventure_allennlp.pairs.two_class import settled
+from adventure_allennlp.report.answers import answer, can_answer
 
 _HELD_OUT_SHARE = 0.2
+_FOR_LABEL_ORDER = 200
 
 
 def sources_of(data: Any, sentences: bool) -> list[Any]:
@@ -37,16 +43,43 @@ def path_of(source: Any) -> str:
     return os.path.expanduser(source) if isinstance(source, str | os.PathLike) else ""
 
 
-def read_pairs_for(labels: Sequence[Label], source: Any, **reading: Any) -> list[Pair]:
-    """Pairs, labelled or not, for a model with these `labels`. Their other columns are left."""
-    pairs = settled(as_pairs(path_of(source) or source, labelled=False, **reading))
-    classes = meanings(labels)
-    if pair := next((p for p in pairs if p.label and p.right_labels.isdisjoint(classes)), None):
-        raise InputError(
-            f"{path_of(source) or 'the data'}, line {pair.line}: the label is {pair.label}, but "
-            f"the model knows only {' and '.join(labels)}. Leave those pairs out."
-        )
+def read_pairs_for(model: Classifier, source: Any, settings: Settings) -> list[Pair]:
+    """Pairs, labelled or not, whose labels suit the model. Their other columns are left."""
+    name = path_of(source) or "the data"
+    pairs = settled(as_pairs(path_of(source) or source, labelled=False, **settings.reading))
+    labelled = [pair for pair in pairs if pair.label]
+    unknown = [pair for pair in labelled if not can_answer(model, pair)]  # `answer` refuses them.
+    sample = unknown or labelled[:: 1 + len(labelled) // _FOR_LABEL_ORDER]
+    rows = answer(model, sample, name).probabilities
+    order = require_label_order(model, sample, rows, renamed=bool(settings.label_names))
+    # Hard pairs can pass for a swap of two labels, but hardly with all three among them.
+    if order and len({pair.label for pair in sample}) > 2:
+        raise InputError(f"{name}: the labels are probably in the wrong order. Correct them.")
     return [replace(pair, pair_id=None, category=None, extras={}) for pair in pairs]
+
+
+def general_pairs(model: Classifier) -> list[Pair]:
+    """The demo corpus. It shows a wrong label order even where the user has no labels."""
+    corpus = resources.files("adventure_allennlp._demo_corpus")
+    every = (p for name in ("train", "dev", "test") for p in as_pairs(f"{corpus}/{name}.jsonl"))
+    pairs = [pair for pair in every if can_answer(model, pair)]
+    sample = pairs[: _FOR_LABEL_ORDER // 3]
+    require_label_order(model, sample, model.probabilities(sample))
+    return pairs
+
+
+def require_apart(dev: Sequence[Pair], pairs: Sequence[Pair], sentences: Sequence[str]) -> None:
+    """Stop if a `dev` pair is among the training `pairs`, or its premise among the `sentences`."""
+
+    def words(*texts: str) -> tuple[str, ...]:
+        return tuple(" ".join(re.findall(r"\w+", text.casefold())) for text in texts)
+
+    seen = {*map(words, sentences), *(words(pair.premise, pair.hypothesis) for pair in pairs)}
+    if shared := [p for p in dev if {words(p.premise), words(p.premise, p.hypothesis)} & seen]:
+        raise InputError(
+            f"--dev overlaps --train, which would hide forgetting: {len(shared):,} pair(s), the "
+            f"first on line {shared[0].line}. Remove them from one of the two, or leave out --dev."
+        )
 
 
 def read_sentences(source: Any, encoding: str) -> list[str]:

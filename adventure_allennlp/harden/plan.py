@@ -28,6 +28,10 @@ ROUNDS = 4
 _PASSES = 4
 _HELD_OUT, _HELD_OUT_BESIDE_DEV = 1000, 200
 _GENERATED = 400
+# This many originals show how much can be generated from all.
+_COUNTED = 64
+# Up to this many of our everyday pairs join the originals. The rest are for the check.
+_GENERAL_TRAINED = 150
 _SETTINGS_OF_TRAINING = {
     *("pairs", "seed", "workers", "device"),
     *("learning_rate", "frozen_share", "batch_size", "draw"),
@@ -42,8 +46,10 @@ class Plan:
     # A part of the training data, with premises that training never sees.
     held_out: list[Pair]
     dev: list[Pair]
-    # How many to train on, half of them generated.
-    pairs: int
+    # Everyday pairs of ours, on which any model has something to forget.
+    general: list[Pair]
+    # How many of the user's pairs the model cannot read whole.
+    too_long: int
 
     @cached_property
     def augmenter(self) -> Augmenter:
@@ -54,6 +60,21 @@ class Plan:
         """Every pair that a step could train on. None would be cut, and so lose its edit."""
         every = self.augmenter.candidates(originals, self.source.labels)
         return [each for each in every if self.source.checkpoint.fits(each.pair)]
+
+    @cached_property
+    def pairs(self) -> int:
+        """How many to train on. By default, the generated half is as many as can be made."""
+        if self.settings.pairs:
+            return self.settings.pairs
+        sample = self.originals[:: 1 + len(self.originals) // _COUNTED]
+        possible = len(self.candidates(sample)) * len(self.originals) // len(sample)
+        return min(DEFAULT_PAIRS, 2 * possible)
+
+    @cached_property
+    def checked(self) -> list[Pair]:
+        """The user's pairs to check forgetting on. A gain on generated ones would hide a loss."""
+        dev, held_out = ([p for p in pairs if not p.rule] for pairs in (self.dev, self.held_out))
+        return dev or held_out or data.with_nearest(data.sentences_of(self.held_out))
 
     @property
     def batch_size(self) -> int:
@@ -119,22 +140,32 @@ class Plan:
 
 def make_plan(model: Any, train: Any, settings: Settings) -> Plan:
     source = Source.named(model, settings.labels, settings.device)
+    classifier = source.classifier()
 
     def read(each: Any) -> list[Pair]:
-        return data.read_pairs_for(source.labels, each, **settings.reading)
+        return data.read_pairs_for(classifier, each, settings)
 
+    general = data.general_pairs(classifier)
     sources = data.sources_of(train, settings.sentences)
     dev = [] if settings.dev is None else read(settings.dev)
     most_trained = max(1, (settings.pairs or DEFAULT_PAIRS) // 2)
     sizes = _HELD_OUT_BESIDE_DEV if dev else _HELD_OUT, most_trained, random.Random(settings.seed)
     if settings.sentences:
         texts = [text for each in sources for text in data.read_sentences(each, settings.encoding)]
+        data.require_apart(dev, [], texts)
         own, held_out = data.split_sentences(texts, *sizes)
     else:
-        own, held_out = data.split_pairs([pair for each in sources for pair in read(each)], *sizes)
-    originals = [part for p in own for part in data.parts_that_fit(p, source.checkpoint.fits)]
-    pairs = settings.pairs or min(DEFAULT_PAIRS, 2 * _PASSES * len(originals))
-    return Plan(source, settings, originals, held_out, dev, pairs)
+        pairs = [pair for each in sources for pair in read(each)]
+        data.require_apart(dev, pairs, data.sentences_of([pair for pair in pairs if pair.rule]))
+        own, held_out = data.split_pairs(pairs, *sizes)
+    originals = [part for pair in own for part in data.parts_that_fit(pair, classifier.fits)]
+    if not originals:
+        raise InputError(f"No training pair fits in {source.name}'s window. Give shorter texts.")
+    seen = {pair.premise for pair in dev + held_out}
+    anchors = general[: min(len(originals), _GENERAL_TRAINED)]
+    originals += [pair for pair in anchors if pair.premise not in seen]
+    too_long = sum(not classifier.fits(pair) for pair in own)
+    return Plan(source, settings, originals, held_out, dev, general[len(anchors) :], too_long)
 
 
 def _digest_of(path: Any) -> str:

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from adventure_allennlp.display import text_table
+from adventure_allennlp.harden.folder import Folder
 from adventure_allennlp.pages.wording import in_frame, percent
 
 if TYPE_CHECKING:
@@ -23,11 +24,11 @@ class HardenResult:
 
     @property
     def passed(self) -> bool:
-        """Whether a round qualified, and so a model was written."""
+        """Whether a model was within the limits, and so was written."""
         return self.summary["kept"] is not None
 
     def to_pandas(self) -> "DataFrame":
-        """A row for each round of training. Round 0 is the source model."""
+        """A row for the source model, each round of training, and each average of the two."""
         import pandas
 
         rows = self.summary["rounds"]
@@ -55,25 +56,33 @@ class HardenResult:
 
     def _repr_html_(self) -> str:
         text = f"<pre>{html.escape(repr(self))}</pre>"
-        page = self.folder / "report.html"
-        return text + (in_frame("Before and after", page.read_text("utf-8")) if self.passed else "")
+        if self.passed and self._page.exists():
+            text += in_frame("Before and after", self._page.read_text("utf-8"))
+        return text
+
+    @property
+    def _page(self) -> Path:
+        """Release 0.1, which made no general check, kept it with the model."""
+        home = Folder(self.folder).private if "general" in self.summary else self.folder
+        return home / "report.html"
 
     def _findings(self) -> str:
         summary = self.summary
-        rows = [["", "generated", "accuracy", "agreement", ""]]
+        columns = ["generated", "accuracy", "agreement", "general"]
+        rows = [["", *columns, ""]]
         for row in summary["rounds"]:
-            verdict = "kept" if row["round"] == summary["kept"] else ""
-            rows.append(
-                [
-                    f"round {row['round']}" if row["round"] else "source",
-                    *("-" if row[name] is None else percent(row[name]) for name in rows[0][1:4]),
-                    "outside the limit" if row["qualifies"] is False else verdict,
-                ]
-            )
+            name = f"round {row['round']}" if row["round"] else "source"
+            if row.get("share", 1) < 1:
+                name = f"{row['share']:.0%} of round {row['of_round']}"
+            figures = ("-" if row.get(each) is None else percent(row[each]) for each in columns)
+            verdict = {True: "kept", False: "outside the limit", None: ""}[row["qualifies"]]
+            rows.append([name, *figures, verdict])
         text = (
             f"{text_table(rows)}\n\nPercentages, on {summary['generated']:,} pairs generated from "
-            f"held-out sentences, and on {summary['held_out']:,} held-out pairs."
+            f"held-out sentences, on {summary['held_out']:,} held-out pairs, and on everyday pairs."
         )
+        if too_long := summary.get("too_long"):
+            text += f"\n{too_long:,} pair(s) were too long: left out, or split with no label."
         if attack := summary.get("attack"):
             before, after = (
                 f"{each['broken']} of {each['n'] - each['already_wrong']}"
@@ -83,15 +92,13 @@ class HardenResult:
         return text
 
     def _outcome(self) -> str:
-        summary = self.summary
-        if self.passed:
-            return f"Wrote the model and report.html to {self.folder}."
-        if summary["rounds"][0]["accuracy"] is None:
-            limit, option = f"agreement at {percent(summary['min_agreement'])}%", "--min-agreement"
-        else:
-            limit = f"accuracy within {percent(summary['max_drop'])} points of the source model's"
-            option = "--max-drop"
-        return (
-            f"No round kept its {limit}, so no model was written. Try more data or fewer --pairs. "
-            f"To accept a round as it is, repeat the command with --recover and a looser {option}."
-        )
+        if not self.passed:
+            return (
+                "None is within the limits, so no model was written. To accept one, repeat the "
+                "command with --recover and a looser --max-drop or --min-agreement."
+            )
+        source, kept = (self.summary["rounds"][row] for row in (0, self.summary["kept"]))
+        text = f"Wrote the model to {self.folder}. The report is {self._page}."
+        if kept["generated"] <= source["generated"]:
+            text += "\nThe new model does no better on generated pairs. Try more data or --pairs."
+        return text

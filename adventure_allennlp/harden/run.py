@@ -6,7 +6,7 @@ import time
 from typing import Any
 
 from adventure_allennlp.attack.settings import DEFAULT_BUDGET
-from adventure_allennlp.classifiers import local_files
+from adventure_allennlp.classifiers import Classifier
 from adventure_allennlp.classifiers.checkpoint import Checkpoint
 from adventure_allennlp.classifiers.onnx_network import export_onnx
 from adventure_allennlp.files import StrPath
@@ -24,39 +24,45 @@ _TRAINING_COST = 7
 
 def run(model: StrPath, train: Any, output: StrPath, settings: Settings) -> HardenResult:
     folder = Folder(output)
-    if int(os.environ.get("RANK", 0)):  # Under a launcher, all but the first worker only train.
-        trainer.train(make_plan(model, train, settings), folder)
-        raise SystemExit
-    folder.check(local_files(model), settings.recover)
+    resume = settings.recover and folder.is_under_way
+    is_finished = folder.has_model and not (resume or settings.force)
+    is_trained = is_finished or (resume and folder.round(ROUNDS).exists())
+    if "RANK" in os.environ:  # Under `accelerate launch`, all but the first worker only train.
+        settings = settings.model_copy(update={"workers": int(os.environ.get("WORLD_SIZE", 1))})
+        if int(os.environ["RANK"]):
+            if not is_trained:
+                trainer.train(make_plan(model, train, settings), folder)
+            raise SystemExit
+    folder.check(model, settings)
     plan = make_plan(model, train, settings)
-    with folder.claimed(plan.request()):
-        if folder.is_finished:
-            if settings.onnx and not (folder.path / "model.onnx").exists():
-                export_onnx(Checkpoint(str(folder.path)), folder.path)
-            return HardenResult(folder.path, read_json(folder.summary))
-        source = plan.source.classifier()
-        judge = Judge(plan, source)
-        if not folder.round(ROUNDS).exists():
-            _estimate(plan, source, judge)
+    request = plan.request()
+    if resume or is_finished:
+        folder.require_same(request)
+    if is_finished:
+        if settings.onnx and not (folder.path / "model.onnx").exists():
+            export_onnx(Checkpoint(str(folder.path)), folder.path)
+        return HardenResult(folder.path, read_json(folder.summary))
+    source = plan.source.classifier()
+    judge = Judge(plan, source)
+    with folder.claimed(request, resume):
+        if not is_trained:
+            _estimate(plan, source)
             trainer.train(plan, folder)
         plan.say("Scoring the rounds on held-out pairs.")
-        summary = _summary(plan, judge)
-        summary["kept"], summary["rounds"] = judge.choose(
-            lambda n: plan.source.classifier(folder.round(n))
-        )
-        result = HardenResult(folder.path, summary)
+        kept, rounds = judge.choose(lambda n, share: plan.source.classifier(folder.round(n), share))
+        result = HardenResult(folder.path, _summary(plan, judge) | {"kept": kept, "rounds": rounds})
         if result.passed:
             _write_model(plan, judge, folder, result)
-        else:
-            write_json(summary, folder.summary)
+        elif not folder.has_model:
+            write_json(result.summary, folder.summary)
         return result
 
 
-def _estimate(plan: Plan, source: Any, judge: Judge) -> None:
+def _estimate(plan: Plan, source: Classifier) -> None:
     start, sample = time.monotonic(), plan.originals[:32]
     source.probabilities(sample)
     # The checked pairs are scored for the choice, and twice for the report.
-    scored = 5 * len(judge.checked) + 2 * DEFAULT_BUDGET * plan.settings.attack
+    scored = 5 * len(plan.checked) + 2 * DEFAULT_BUDGET * plan.settings.attack
     seconds = (time.monotonic() - start) / len(sample) * (_TRAINING_COST * plan.pairs + scored)
     plan.say_time(f"Training on {plan.pairs:,} pairs. This will take about {{}}.", seconds)
 
@@ -68,7 +74,9 @@ def _summary(plan: Plan, judge: Judge) -> dict[str, Any]:
         "labels": list(map(str, plan.source.labels)),
         "pairs": plan.pairs,
         "originals": len(plan.originals),
-        "held_out": len(judge.checked),
+        "held_out": len(plan.checked),
+        "general": len(plan.general),
+        "too_long": plan.too_long,
         "generated": len(judge.generated),
         **plan.settings.model_dump(include={"seed", "max_drop", "min_agreement", "draw"}),
     }
@@ -76,9 +84,10 @@ def _summary(plan: Plan, judge: Judge) -> dict[str, Any]:
 
 def _write_model(plan: Plan, judge: Judge, folder: Folder, result: HardenResult) -> None:
     settings, summary, draft = plan.settings, result.summary, folder.draft
-    plan.say(f"Keeping round {summary['kept']}, and comparing it with the source.")
+    plan.say("Comparing the new model with the source.")
     shutil.rmtree(draft, ignore_errors=True)
-    plan.source.save(draft, folder.round(summary["kept"]))
+    kept = summary["rounds"][summary["kept"]]
+    plan.source.save(draft, folder.round(kept["of_round"]), kept["share"])
     if settings.onnx:
         export_onnx(Checkpoint(str(draft)), draft)
     # The report attacks the first set. `dev` may share sentences with training.
@@ -88,7 +97,7 @@ def _write_model(plan: Plan, judge: Judge, folder: Folder, result: HardenResult)
     compared = report(
         {"before": plan.source.classifier(), "after": draft}, sets, probe=0, **options
     )
-    compared.to_html(draft / "report.html")
+    compared.to_html(folder.private_draft / "report.html")
     compared.to_json(draft / "report.json")
     if settings.attack:
         summary["attack"] = {m: by[next(iter(sets))]["attack"] for m, by in compared.scores.items()}

@@ -29,6 +29,7 @@ class Settings(BaseModel, frozen=True, extra="forbid"):
     attack: int = _option(50, "N", "inputs to attack in the report", ge=0)
     onnx: bool = _option(False, "", "also write model.onnx")
     recover: bool = _option(False, "", "go on with the run in DIR")
+    force: bool = _option(False, "", "replace the model in DIR, once the new one is whole")
     seed: int = _option(13, "N", "for every draw", ge=0, lt=2**32)
     device: str = _option("cpu", "DEVICE", "such as cuda:0")
     workers: int = _option(1, "N", "processes that train; one a GPU, from --device on", ge=1)

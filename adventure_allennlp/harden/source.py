@@ -53,14 +53,14 @@ class Source:
     def checkpoint(self) -> Checkpoint:
         return Checkpoint(self.pinned)
 
-    def classifier(self, weights: Path | None = None) -> Classifier:
-        """The model as it is, or with the `weights` of a round of training."""
+    def classifier(self, weights: Path | None = None, share: float = 1) -> Classifier:
+        """The model as it is, or moved `share` of the way to the `weights` of a round."""
         labels = None if self._names_itself else self.labels
-        return from_torch(self.checkpoint, self._model(weights), labels, self.device)
+        return from_torch(self.checkpoint, self._model(weights, share), labels, self.device)
 
-    def save(self, folder: Path, weights: Path) -> None:
+    def save(self, folder: Path, weights: Path, share: float) -> None:
         """Write the model with these `weights`, as `transformers` would."""
-        model = self._model(weights)
+        model = self._model(weights, share)
         if model.config.pad_token_id == -1:  # Our stand-in for none.
             model.config.pad_token_id = None
         if not self._names_itself:
@@ -78,7 +78,8 @@ class Source:
     def _names_itself(self) -> bool:
         return own_labels(self.checkpoint.class_names) == self.labels
 
-    def _model(self, weights: Path | None) -> Any:
+    def _model(self, weights: Path | None, share: float) -> Any:
         model = self.checkpoint.load_model()
-        model.load_state_dict(load_file(weights) if weights else {}, strict=False)
+        for name, trained in (load_file(weights) if weights else {}).items():
+            model.get_parameter(name).data.lerp_(trained, share)
         return model

@@ -139,7 +139,8 @@ class _Rounds(TrainerCallback):
             )
         number, rest = divmod(state.global_step * ROUNDS, state.max_steps)
         if not rest:
-            write_pairs(self._trainer.sample, self._folder.sample(number))
+            sample = self._folder.private_draft / f"generated_round_{number}.jsonl"
+            write_pairs(self._trainer.sample, sample)
             self._trainer.sample.clear()
             with safe_binary_output(self._folder.round(number)) as file:
                 file.write(save(self._trainer.model.trained_weights()))

@@ -49,6 +49,7 @@ class HuggingFaceClassifier(PairClassifier):
         self.network, self._read = student.network, student.forward
         self._fits, self._labels = student.checkpoint.fits, labels
         self._target_weight, self._dropout = target_weight, dropout
+        self._too_long = 0
 
     def train(self, mode: bool = True) -> "HuggingFaceClassifier":
         super().train(mode)
@@ -78,4 +79,11 @@ class HuggingFaceClassifier(PairClassifier):
             # What was cut off may be the very evidence that the label rests on.
             is_whole = list(map(self._fits, map(Pair, premise, hypothesis)))
             output["loss"] = (losses * losses.new_tensor(is_whole)).mean()
+            self._too_long += is_whole.count(False)
         return output
+
+    def get_metrics(self, reset: bool = False) -> Dict[str, float]:
+        counts = {"too_long": self._too_long} if self.training else {}
+        if reset:
+            self._too_long = 0
+        return super().get_metrics(reset) | counts

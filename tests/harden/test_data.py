@@ -4,12 +4,16 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from adventure_allennlp import Label, Pair
+from adventure_allennlp import Label, Pair, read_pairs
+from adventure_allennlp.classifiers import load_classifier
 from adventure_allennlp.classifiers.checkpoint import Checkpoint
+from adventure_allennlp.classifiers.labels import plain_pairs
 from adventure_allennlp.errors import InputError
 from adventure_allennlp.harden import data
+from adventure_allennlp.harden.settings import Settings
 
 E, N, C, NOT = Label
+DEMO = list(read_pairs(Path(__file__).parents[2] / "fixtures/demo/train.jsonl"))
 
 
 @pytest.mark.parametrize(
@@ -60,10 +64,35 @@ def test_a_long_premise_comes_in_parts_without_its_label(tiny_transformer):
     assert not list(data.parts_that_fit(Pair("dog " * 200, "It moves.", E), fits))
 
 
-def test_a_label_that_the_model_lacks_is_refused(pair_file):
-    rows = [("A dog runs.", "It sits.", "contradiction"), ("A dog runs.", "It is old.", "neutral")]
-    with pytest.raises(InputError, match="line 2: the label is neutral"):
-        data.read_pairs_for([E, C], pair_file(rows))
+def knowing(labels, names):
+    """A model that gives the demo corpus's labels, and has these `names` for its classes."""
+    gold = {(pair.premise, pair.hypothesis): pair.label for pair in DEMO + plain_pairs()}
+
+    def model(pairs):
+        return [
+            [float(gold.get(tuple(pair), labels[0]) == each) for each in labels] for pair in pairs
+        ]
+
+    return load_classifier(model, labels=names)
+
+
+@pytest.mark.parametrize(
+    ("model", "renamed", "message"),
+    [
+        (([E, C], [E, C]), {}, r"line \d+: the label is neutral"),
+        (([E, N, C], [C, N, E]), {}, "--model-labels entailment,neutral,contradiction"),
+        (([E, N, C], [E, N, C]), {E: C, C: E}, "probably in the wrong order"),
+    ],
+)
+def test_labels_that_do_not_suit_the_model_are_refused(model, renamed, message):
+    rows = [(p.premise, p.hypothesis, renamed.get(p.label, p.label)) for p in DEMO]
+    with pytest.raises(InputError, match=message):
+        data.read_pairs_for(knowing(*model), rows, Settings())
+
+
+def test_a_wrong_label_order_shows_with_no_labels_of_the_users():
+    with pytest.raises(InputError, match="--model-labels entailment,neutral,contradiction"):
+        data.general_pairs(knowing([E, N, C], [C, N, E]))
 
 
 def test_a_list_holds_paths_unless_it_is_of_sentences():

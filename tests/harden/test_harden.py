@@ -1,19 +1,25 @@
 """Whole runs, on tiny models."""
 
 import json
+import shutil
+import sys
 from pathlib import Path
 
 import pytest
 from safetensors.torch import load_file
 from transformers import pipeline
 
-from adventure_allennlp import api, read_pairs
+from adventure_allennlp import Pair, api, read_pairs
 from adventure_allennlp.commands import main
 from adventure_allennlp.errors import InputError
+from adventure_allennlp.harden.plan import make_plan
+from adventure_allennlp.harden.settings import Settings
 from adventure_allennlp.harden.trainer import HardenTrainer
 
 FIXTURES = Path(__file__).parents[2] / "fixtures"
 TRAIN = str(FIXTURES / "demo/dev.jsonl")
+DEV = FIXTURES / "demo/test.jsonl"
+FIRST = next(read_pairs(TRAIN))
 ORDER = ["contradiction", "entailment", "neutral"]
 RULES = "negate,drop_modifier,number"
 QUICK = {"pairs": 64, "rules": RULES, "learning_rate": 0.01, "attack": 0}
@@ -21,6 +27,10 @@ QUICK = {"pairs": 64, "rules": RULES, "learning_rate": 0.01, "attack": 0}
 
 def contents(folder):
     return {file.name: file.read_bytes() for file in Path(folder).iterdir() if file.is_file()}
+
+
+def sentences(path):
+    return [text for pair in read_pairs(path) for text in (pair.premise, pair.hypothesis)]
 
 
 def stop_at(monkeypatch, last):
@@ -40,7 +50,7 @@ def stop_at(monkeypatch, last):
 def test_a_model_is_written_only_within_the_limit(tiny_transformer, tmp_path, capfd, monkeypatch):
     source, output = tiny_transformer(labels=ORDER), tmp_path / "hard"
     before = contents(source)
-    options = QUICK | {"attack": 3, "dev": FIXTURES / "demo/test.jsonl"}
+    options = QUICK | {"attack": 3, "dev": DEV}
     options["lexicon"] = FIXTURES / "lexicons/lexicon.tsv"
     capfd.readouterr()
 
@@ -76,6 +86,11 @@ def test_a_model_is_written_only_within_the_limit(tiny_transformer, tmp_path, ca
     assert scores["after"]["held_out"]["attack"]["n"] == 3
     assert "A fresh attack broke" in (output / "README.md").read_text()
     assert "<iframe" in result._repr_html_()
+    published = b"".join(contents(output).values()).lower()
+    assert all(file.is_file() for file in output.iterdir())
+    for secret in (tmp_path, FIXTURES.parent, sys.prefix, *sentences(TRAIN), *sentences(DEV)):
+        assert str(secret).lower().encode() not in published
+    assert str(tmp_path).encode() not in b"".join(contents(f"{output}.private").values())
     assert api.harden(source, TRAIN, output, recover=True, **options).summary == result.summary
 
 
@@ -87,7 +102,7 @@ def test_sentences_and_an_unnamed_two_class_model_on_two_workers(
     text.write_text("\n\n".join(pair.premise for pair in read_pairs(TRAIN)))
     command = ["harden", source, "--train", str(text), "--sentences", "-o", str(output)]
     command += ["--model-labels", "not_entailment,entailment", "--rules", RULES, "--attack", "0"]
-    assert main([*command, "--workers", "2"]) == 0
+    assert main([*command, "--workers", "2", "--pairs", "128"]) == 0
     assert "This will take about" in capsys.readouterr().err
     config = json.loads((output / "config.json").read_text())
     assert config["label2id"] == {"not_entailment": 0, "entailment": 1}
@@ -114,6 +129,58 @@ def test_a_stopped_run_recovers_to_the_same_model(tiny_deberta, tmp_path, monkey
     assert len(weights) == 1
 
 
+def test_a_run_on_failures_alone_that_forgets_backs_off(tiny_transformer, tmp_path):
+    source, output = tiny_transformer(), tmp_path / "hard"
+    failures = api.attack(source, TRAIN, rules=RULES).failures
+    with pytest.raises(InputError, match="overlaps"):
+        api.harden(source, failures, output, dev=TRAIN)
+    result = api.harden(source, failures, output, **QUICK | {"learning_rate": 0.05})
+    rounds, kept = result.summary["rounds"], result.summary["kept"]
+    assert rounds[kept]["share"] < 1 and rounds[rounds[kept]["of_round"]]["qualifies"] is False
+    assert f"{rounds[kept]['share']:.0%} of round" in (output / "README.md").read_text()
+    scores = json.loads((output / "report.json").read_text())
+    assert scores["after"]["generated"]["accuracy"] == pytest.approx(rounds[kept]["generated"])
+
+
+def test_force_keeps_the_old_model_until_the_new_one_is_good(
+    tiny_transformer, tmp_path, monkeypatch
+):
+    source, output = tiny_transformer(), tmp_path / "hard"
+    api.harden(source, TRAIN, output, **QUICK)
+    (output / "model.onnx").write_text("of the old weights")
+    (output / "notes.txt").write_text("mine")
+    old, options = contents(output), QUICK | {"seed": 1}
+    with pytest.raises(InputError, match="add --force"):
+        api.harden(source, TRAIN, output, **options)
+    stop_at(monkeypatch, 2)
+    with pytest.raises(KeyboardInterrupt):
+        api.harden(source, TRAIN, output, force=True, **options)
+    assert not api.harden(source, TRAIN, output, recover=True, max_drop=-1, **options).passed
+    assert contents(output) == old
+    assert api.harden(source, TRAIN, output, recover=True, **options).passed
+    new = contents(output)
+    assert old.keys() - new.keys() == {"model.onnx"}
+    assert new["model.safetensors"] != old["model.safetensors"]
+
+
+def test_a_folder_of_the_first_release_opens(tiny_transformer, tmp_path):
+    source = tiny_transformer()
+    output = shutil.copytree(source, tmp_path / "hard")
+    row = {"generated": 0.5, "accuracy": 0.9, "agreement": 1.0}
+    rounds = [row | {"round": 0, "qualifies": None}, row | {"round": 1, "qualifies": True}]
+    summary = {"held_out": 9, "generated": 18, "kept": 1, "rounds": rounds}
+    (output / "harden.json").write_text(json.dumps(summary))
+    (output / "report.html").write_text("The old page")
+    result = api.harden(source, TRAIN, output, recover=True, **QUICK)
+    assert result.summary == summary and "The old page" in result._repr_html_()
+
+
+def test_steps_follow_what_can_be_generated(tiny_transformer):
+    source = tiny_transformer()
+    few, more = (make_plan(source, TRAIN, Settings(rules=rules)) for rules in ("number", RULES))
+    assert few.originals == more.originals and 2 * few.steps < more.steps
+
+
 @pytest.mark.parametrize(
     ("change", "message"),
     [
@@ -125,6 +192,11 @@ def test_a_stopped_run_recovers_to_the_same_model(tiny_deberta, tmp_path, monkey
         ({"train": [("A dog runs.", "It moves."), ("A dog runs.", "It sleeps.")]}, "too few"),
         ({"train": ["It is on.", "It is off."], "sentences": True}, "too few"),
         ({"train": [(str(n), "42") for n in range(9)]}, "make no pair"),
+        ({"dev": TRAIN}, "--dev overlaps --train"),
+        ({"dev": [(FIRST.premise.upper(), FIRST.hypothesis[:-1])]}, "overlaps.*on line 1"),
+        ({"dev": TRAIN, "train": [FIRST.premise], "sentences": True}, "overlaps"),
+        ({"dev": TRAIN, "train": [Pair(FIRST.premise, "It is.", rule="negate")]}, "overlaps"),
+        ({"train": [(f"{n} " * 200, "It moves.") for n in range(9)]}, "No training pair fits"),
         ({"max_drop": 2}, "--max-drop is 2. It must be less than or equal to 1"),
         ({"max_drop": float("nan")}, "--max-drop is nan"),
         ({"pairs": 0}, "--pairs is 0"),

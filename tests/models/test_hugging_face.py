@@ -61,6 +61,7 @@ def test_the_loss_follows_targets_and_leaves_out_cut_pairs(tiny_transformer):
     on_label = model(*texts(PAIRS[:1]), [{}], label)["loss"].item()
     assert on_label == pytest.approx(-torch.tensor(own["entailment"]).log().item(), 1e-4)
     assert model(*texts([Pair("A dog runs. " * 50, "It moves.")]), [{}], label)["loss"].item() == 0
+    assert model.get_metrics()["too_long"] == 1
 
 
 def test_bfloat16_gives_nearly_the_same_answers(tiny_deberta):
