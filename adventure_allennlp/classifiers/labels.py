@@ -76,7 +76,7 @@ def plain_pairs() -> list[Pair]:
 def require_label_order(
     model: Classifier,
     pairs: Sequence[Pair],
-    probabilities: np.ndarray,
+    probabilities: np.ndarray | Sequence[np.ndarray],
     name: str = "",
     renamed: bool = False,
 ) -> list[Label] | None:
@@ -172,23 +172,3 @@ def _is_right(labels: Sequence[Label], pairs: Sequence[Pair]) -> np.ndarray:
 def _if_sound(found: Sequence[Label | None]) -> list[Label] | None:
     labels = [label for label in found if label]
     return labels if Label.ENTAILMENT in labels and len(set(labels)) == len(found) > 1 else None
-
-
-def warn_of_label_order(
-    labels: Sequence[Label],
-    probabilities: np.ndarray,
-    gold: Sequence[Label | None],
-    *,
-    model: str = "",
-    two_class: bool = False,
-) -> list[Label] | None:
-    """If another order of `labels` would score far higher, log a warning and return that order."""
-    also = frozenset({Label.NOT_ENTAILMENT} if two_class else ())
-    pairs = [
-        Pair("", "", each, also_right=frozenset() if each is Label.ENTAILMENT else also)
-        for each in gold
-    ]
-    if not (found := _far_better_order(labels, pairs, np.asarray(probabilities))):
-        return None
-    logger.warning("%s %s. Check --model-labels.", f"The model {model}".strip(), found[1])
-    return list(found[0])

@@ -44,7 +44,7 @@ def load_classifier(
             raise InputError(f"The archive {name} names its own classes. Leave out --model-labels.")
         from adventure_allennlp.predictors.nli import load_predictor
 
-        return load_predictor(name, overrides=overrides, cuda_device=cuda_device_of(device))
+        return load_predictor(name, overrides=overrides, cuda_device=_cuda_device(device))
     if overrides:
         raise InputError(f"--overrides changes an archive's config, and {name} is not an archive.")
     if kind is Kind.FUNCTION:
@@ -60,7 +60,7 @@ def load_classifier(
     return from_torch(checkpoint, checkpoint.load_model(), labels, device)
 
 
-def cuda_device_of(device: str) -> int:
+def _cuda_device(device: str) -> int:
     """AllenNLP's number for a device."""
     found = torch_device(device)
     if found.type not in ("cpu", "cuda"):
@@ -69,7 +69,7 @@ def cuda_device_of(device: str) -> int:
 
 
 def _from_object(model: Any, labels: LabelNames | str | None, keep_own: bool) -> Classifier:
-    if hasattr(model, "fits") or hasattr(model, "windowed"):
+    if hasattr(model, "fits"):
         return model
     if hasattr(model, "probabilities"):
         return FunctionClassifier(

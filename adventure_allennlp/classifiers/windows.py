@@ -1,7 +1,6 @@
 """Pairs that do not fit a model: the premise is read in windows, and one of them decides."""
 
 import logging
-import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import accumulate, chain
@@ -70,56 +69,3 @@ def _pieces(text: str, has_room: Callable[[str], bool]) -> Iterator[str]:
     step = max(1, len(units) // 4)
     for start in range(0, len(units), step):
         yield from _pieces(gap.join(units[start : start + step]), has_room)
-
-
-# Training's readers still use what follows.
-TokenCounter = Callable[[list[str]], list[int]]
-
-_OVERLAP = 0.25
-
-
-def split_into_windows(text: str, room: int, count: TokenCounter) -> list[str]:
-    """Runs of whole sentences, of at most `room` tokens, each starting within the one before."""
-    pieces = list(
-        _sized_pieces([text[start:end] for start, end in sentence_spans(text)], room, count)
-    )
-    sizes = [size for _, size in pieces]
-    windows, start, end = [], 0, 0
-    while end < len(pieces):
-        end += 1
-        while end < len(pieces) and sum(sizes[start : end + 1]) <= room:
-            end += 1
-        windows.append(" ".join(piece for piece, _ in pieces[start:end]))
-        # Keep the last sentence, and more up to the overlap, while the next one still fits.
-        start = end - 1
-        while start > 0 and sum(sizes[start - 1 : end]) <= _OVERLAP * room:
-            start -= 1
-        while start < end and sum(sizes[start : end + 1]) > room:
-            start += 1
-    return windows
-
-
-def may_exceed(text: str, tokens: int) -> bool:
-    """Spares most texts a count, since a token takes at least a byte."""
-    return len(text.encode(errors="replace")) + 2 > tokens
-
-
-def warn_of_cut(pair: Pair, field: str, tokens: int, kept: int, why: str) -> None:
-    where = f"on line {pair.line}" if pair.line else f"{getattr(pair, field)[:30] + '...'!r}"
-    logger.warning(
-        "The %s %s has %d tokens, and the model reads the first %d (%s).",
-        *(field, where, tokens, kept, why),
-    )
-
-
-def _sized_pieces(texts: list[str], room: int, count: TokenCounter) -> Iterator[tuple[str, int]]:
-    """Each text with its size. One that is too long for a window is cut up, at spaces if it can."""
-    for text, tokens in zip(texts, count(texts), strict=True):
-        size = tokens + 1  # A word can split differently after a space.
-        if size <= room or len(text) == 1:
-            yield text, size
-            continue
-        units, gap = (text.split(), " ") if re.search(r"\s", text) else (list(text), "")
-        step = max(1, int(len(units) * _OVERLAP * room / size))
-        parts = [gap.join(units[i : i + step]) for i in range(0, len(units), step)]
-        yield from _sized_pieces(parts, room, count)

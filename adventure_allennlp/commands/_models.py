@@ -16,11 +16,10 @@ MODEL_HELP = (
 )
 
 
-def add_model_options(parser: argparse.ArgumentParser, *label_aliases: str) -> None:
+def add_model_options(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("running a model")
     group.add_argument(
         "--model-labels",
-        *label_aliases,
         type=_label_names,
         metavar="A,B,C",
         help="the model's classes in order, if it does not name them",
