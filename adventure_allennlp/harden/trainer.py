@@ -112,6 +112,12 @@ class HardenTrainer(Trainer):
         self.model.bfloat16 = state["bfloat16"]
         self.model.network.load_state_dict(state["weights"], strict=False)
 
+    def _load_optimizer_and_scheduler(self, checkpoint: str | None) -> None:
+        """The Trainer's own fails on several CPU workers, whose device it calls "cpu:0"."""
+        parts = {"optimizer.pt": self.optimizer, "scheduler.pt": self.lr_scheduler}
+        for name, part in parts.items() if checkpoint else ():
+            part.load_state_dict(torch.load(f"{checkpoint}/{name}", map_location="cpu"))
+
     @torch.no_grad()
     def _screen(self, pairs: Sequence[Pair]) -> list[Verdict]:
         return verdicts_of(pairs, self.model(pairs).cpu().numpy(), self.plan.source.labels)

@@ -102,7 +102,16 @@ def test_sentences_and_an_unnamed_two_class_model_on_two_workers(
     text.write_text("\n\n".join(pair.premise for pair in read_pairs(TRAIN)))
     command = ["harden", source, "--train", str(text), "--sentences", "-o", str(output)]
     command += ["--model-labels", "not_entailment,entailment", "--rules", RULES, "--attack", "0"]
-    assert main([*command, "--workers", "2", "--pairs", "128"]) == 0
+    command += ["--workers", "2", "--pairs", "128", "--save-every", "3"]
+    assert main([*command, "--min-agreement", "1"]) == 3
+    # Take the run back to its last step but one.
+    run = tmp_path / "hard.private/run"
+    shutil.rmtree(run / "checkpoint-4")
+    unbroken = load_file((run / "round_4.safetensors").rename(tmp_path / "unbroken"))
+    assert main([*command, "--min-agreement", "1", "--recover"]) == 3
+    recovered = load_file(run / "round_4.safetensors")
+    assert all(recovered[name].equal(unbroken[name]) for name in unbroken)
+    assert main([*command, "--recover"]) == 0
     assert "This will take about" in capsys.readouterr().err
     config = json.loads((output / "config.json").read_text())
     assert config["label2id"] == {"not_entailment": 0, "entailment": 1}
