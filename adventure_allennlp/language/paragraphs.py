@@ -57,6 +57,8 @@ _SEMICOLON = re.compile(r";\s+(?:and\s+)?")
 _STRUCK_OUT = re.compile(r"<(?:s|del|strike)\b|<!--|~~|```", re.IGNORECASE)
 # Words. A shorter item of a list is seldom a sentence, whatever its stop says.
 _SHORTEST_ITEM = 4
+# A lead-in and its first line do not make a sentence: "These are not covered:", "- Drops".
+_LINE_OF_LIST = re.compile(rf"\n[ \t]*{_MARK}")
 _PLAIN_WORD = re.compile(r"[A-Z][a-z]*,?\s+(?![A-Z])")
 
 
@@ -79,7 +81,7 @@ def parts_of(text: str) -> list[Part]:
     spans = [clause for span in sentence_spans(text) for clause in _clauses(text, *span)]
     if _STRUCK_OUT.search(text):
         return [Part(text, range(len(text) + 1))]
-    if len(spans) == 1:
+    if len(spans) == 1 and not _LINE_OF_LIST.search(text, *spans[0]):
         part = _alone(text, *spans[0], opens=True)
         plain = text[marks.end() :] if (marks := _MARKS.match(text)) else text
         if part.text.rstrip(".").lower() == plain.strip().rstrip(".;,:").lower():
@@ -96,6 +98,7 @@ def parts_of(text: str) -> list[Part]:
             parts.clear()
         part = _alone(text, start, end, opens=opens)
         is_item = in_list and (_MARKS.match(sentence) or text[:start].rstrip().endswith(":"))
+        is_item = is_item or _LINE_OF_LIST.search(sentence)
         leans = not opens and _LEANS.search(part.text)
         is_short = part.text.count(" ") < (_SHORTEST_ITEM - 1 if _MARKS.match(sentence) else 1)
         if not is_short and not (is_item or leans or _is_quoted(text, start, end)):

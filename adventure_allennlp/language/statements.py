@@ -23,7 +23,8 @@ _AUXILIARIES = ("be", "do", "have")
 _QUESTION_WORDS = data.words("english.parsing.question_words")
 _MARKS = re.compile(rf"[\s\ufeff]*(?P<marks>(?:{ITEM_MARK})*)")
 _STRANGE = re.compile("|".join(data.entry("english.spelling.strange")))
-_LIKE_AN_OPERATOR = re.compile(r"^[a-z]{1,6}$|(?i:^n|no?t$)")
+_LIKE_A_NEGATION = re.compile(r"^n|no?t$")
+_LONGEST_OPERATOR = 6  # Letters.
 _DIGITS_AS_LETTERS = str.maketrans("013", "ole")
 
 
@@ -72,14 +73,16 @@ def _may_be_misspelt_operator(before: Word | None, word: Word) -> bool:
     letters = unicodedata.normalize("NFKD", word.lower).encode("ascii", "ignore").decode()
     if letters.translate(_DIGITS_AS_LETTERS) in STOP_WORDS:
         return True
-    if not before or word.text.istitle() or not _LIKE_AN_OPERATOR.search(word.text):
+    if not before or word.text.istitle() or before.end == word.start:
         return False
     follows_verb = before.tag == "MD" or before.lemma in _AUXILIARIES
-    precedes_verb = before.tag.startswith(("NN", "PRP")) and before.tag != "PRP$"
-    is_unknown = not _is_known(word.lower) and (
-        zipf_frequency(word.lower, "en") < _IN_USE or word.lower in ("n", "t")
-    )
-    return is_unknown and before.end < word.start and (follows_verb or precedes_verb)
+    follows_subject = before.tag.startswith("NN") or before.tag == "PRP"
+    # After a name, it is more often the rest of that name: "Miss cowley".
+    is_short = len(word.text) <= _LONGEST_OPERATOR and word.text.islower()
+    is_like = _LIKE_A_NEGATION.search(word.lower) or (is_short and before.tag != "NNP")
+    if not ((follows_verb or follows_subject) and is_like) or _is_known(word.lower):
+        return False
+    return zipf_frequency(word.lower, "en") < _IN_USE or word.lower in ("n", "t")
 
 
 def _is_fragment(sentence: Sentence) -> bool:

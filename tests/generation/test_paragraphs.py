@@ -34,6 +34,8 @@ E, N, C = Label.ENTAILMENT, Label.NEUTRAL, Label.CONTRADICTION
             ["Staff may keep backups."],
         ),
         ('Jo wrote, "The sky fell. The sea rose. We ran." Ann laughed.', ["Ann laughed."]),
+        ("You must:\n1. keep the receipt,\n2. use the box, or\n3. pay a fee.", []),
+        ("These are not covered:\n- water damage", []),
         ("Suppose that a firm fails. The staff lose their jobs.", []),
     ],
 )
