@@ -2,12 +2,13 @@
 
 import re
 
+from spacy.lang.en.stop_words import STOP_WORDS
 from wordfreq import zipf_frequency
 
 from adventure_allennlp.knowledge import data, everyday, senses
 from adventure_allennlp.knowledge.wordnet import INSTANCE_OF, named, senses_of
 from adventure_allennlp.language.grouping import hang
-from adventure_allennlp.language.sentence import Sentence, Word
+from adventure_allennlp.language.sentence import FINITE, SUBJECTS, Sentence, Word
 from adventure_allennlp.resources import load_spacy
 
 _PLACES = {"city": "municipality.n.01", "state": "american_state.n.01", "country": "country.n.02"}
@@ -37,11 +38,10 @@ def mark_names(sentence: Sentence) -> None:
 
 def _is_bare_name(word: Word) -> bool:
     """A thing that is counted has an article, but in a caption such as "Man rides horse"."""
-    if (
-        word.tag != "NN"
-        or not word.text.istitle()
-        or word.dep not in ("nsubj", "nsubjpass", "poss")
-    ):
+    is_subject = word.dep in SUBJECTS and word.head.finite.tag in FINITE
+    if word.tag != "NN" or not word.text.istitle() or not (is_subject or word.dep == "poss"):
+        return False
+    if word.lower in STOP_WORDS or word.child("nummod"):  # "Someone", "Number 13"
         return False
     if word.lower in data.words("english.names.also_nouns"):
         return True

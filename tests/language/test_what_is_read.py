@@ -3,6 +3,7 @@
 import pytest
 
 from adventure_allennlp import Augmenter, Label, Pair
+from adventure_allennlp.language.parsing import parse
 from adventure_allennlp.logic.explaining import explain_pairs
 
 
@@ -90,6 +91,12 @@ def test_a_name_that_is_also_a_word_keeps_its_capital(name):
     texts = written(f"{name} is holding a cup.")
     assert f"A cup is being held by {name}." in texts
     assert not [text for text in texts if name.lower() in text]
+
+
+@pytest.mark.parametrize("word", ["Someone", "Man"])
+def test_an_opening_word_that_is_no_name_loses_its_capital(word):
+    [sentence] = parse([f"{word} is holding a cup."])
+    assert sentence.phrase(sentence.words[0]) == word.lower()
 
 
 @pytest.mark.parametrize(
