@@ -31,7 +31,7 @@ class _Scale(Rule):
         for each in exchanges(sentence, Relation.EXCLUSIVE, self.kind) if words else ():
             if each.swap.link in words and each.found.fits(scale["swaps"]):
                 yield from each.swapped()
-                yield from each.conversed()
+                yield from each.swapped(conversed=True)
 
 
 def _scaled(sentence: Sentence, word: Word, degrees: list[str]) -> Iterator[Edit]:

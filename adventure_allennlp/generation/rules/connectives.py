@@ -45,20 +45,17 @@ def lists(sentence: Sentence) -> list[_List]:
 def _list(sentence: Sentence, first: Word) -> _List | None:
     heads = sorted(conjuncts(first), key=lambda word: word.i)
     links = [child for head in heads for child in head.children if child.dep in ("cc", "preconj")]
-    if [link.lower for link in links] not in (["and"], ["or"]) or not heads[-2].i < links[
-        0
-    ].i < heads[-1].i:
-        return None
     kinds = {"NN" if head.tag.startswith("NN") else head.tag for head in heads}
+    if [link.lower for link in links] not in (["and"], ["or"]) or links[0].i < heads[-2].i:
+        return None
     if len(kinds) > 1 or not all(fits(sentence, head, "is_like_member") for head in heads[1:]):
         return None
     members = []
     for head, following in zip(heads, [*heads[1:], None], strict=True):
         start = head.i if head is first and first.pos == "v" else 0
         end = following.subtree()[0].i if following else len(sentence.words)
-        members.append(
-            trimmed([w for w in head.subtree() if start <= w.i < end and w not in links])
-        )
+        words = [word for word in head.subtree() if start <= word.i < end and word not in links]
+        members.append(trimmed(words))
     if not all(words and sentence.stands_alone(words[0], words[-1]) for words in members):
         return None
     gaps = {sentence.text[a[-1].end : b[0].start].lower() for a, b in pairwise(members)}
@@ -69,11 +66,10 @@ def _list(sentence: Sentence, first: Word) -> _List | None:
 
 def _is_read_one_way(sentence: Sentence, found: _List) -> bool:
     kind = "choice" if found.is_choice else "sum"
-    direction = project(Relation.ENTAILED, found.above)
-    way = {Relation.ENTAILED: "upward", Relation.ENTAILING: "downward"}.get(
-        direction or Relation.COVER
+    direction = project(Relation.ENTAILED, found.above) or Relation.INDEPENDENT
+    condition = data.entry("constructions.lists.read_one_way").get(
+        f"{direction.name.lower()}_{kind}"
     )
-    condition = data.entry("constructions.lists.read_one_way").get(f"{way}_{kind}")
     return condition is not None and fits(sentence, found.heads[0], f"distributed {condition}")
 
 
@@ -90,9 +86,8 @@ class DropConjunct(Rule):
                 continue
             change, place = gone
             head, words = found.heads[place], found.members[place]
-            known = dropping_member(
-                sentence.shared(Contexts), head, sentence.phrase(words[0], words[-1])
-            )
+            text = sentence.phrase(words[0], words[-1])
+            known = dropping_member(sentence.shared(Contexts), head, text)
             # "Copy or reproduce" and "customs and practices" each say one thing.
             doublet = len(words) == 1 and not is_visible(head)
             for edit in derived(change, *known) if known else ():
@@ -121,13 +116,10 @@ class Connective(Rule):
     def edits(self, sentence: Sentence) -> Iterator[Edit]:
         for found in sentence.shared(lists):
             first, clause = found.heads[0], statement_of(sentence, found.heads[0].head)
-            if not (
-                clause
-                and fits(sentence, first, "can_be_rejoined")
-                and _is_read_one_way(sentence, found)
-            ):
+            is_free = fits(sentence, first, "can_be_rejoined") and _is_read_one_way(sentence, found)
+            if not (clause and is_free):
                 continue
-            left, right = (sentence.phrase(words[0], words[-1]) for words in found.members)
+            left, right = map(clause.text, found.members)
             start, end = found.members[0][0].start, found.members[1][-1].end
             for new, template in data.entry(f"constructions.lists.{found.link.lower}").items():
                 if relation := between_conjunctions(found.link.lower, new):

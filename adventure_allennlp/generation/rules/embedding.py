@@ -9,7 +9,6 @@ from adventure_allennlp.generation.rules.phrases import (
     Statement,
     agreeing,
     fitting,
-    forwards,
     statements,
     trimmed,
     whole_phrase,
@@ -19,13 +18,15 @@ from adventure_allennlp.knowledge import data
 from adventure_allennlp.knowledge.relation import Relation
 from adventure_allennlp.language.sentence import Sentence, Word
 from adventure_allennlp.logic.clauses import subordinator_of
-from adventure_allennlp.logic.constructions.conditions import fits
+from adventure_allennlp.logic.constructions.conditions import fits, words_that
 from adventure_allennlp.logic.constructions.lists import dropping_member
 from adventure_allennlp.logic.constructions.modifiers import dropping
-from adventure_allennlp.logic.constructions.views import clause_view, is_tie
+from adventure_allennlp.logic.constructions.views import clause_view
 from adventure_allennlp.logic.derivation import Derivation, Fact, derive
 
 _FEWEST_WORDS = 3
+_EXTRACTIONS = {k: e for e in data.entry("constructions.extractions") for k in e["kinds"].split()}
+_Part = tuple[str | None, Derivation | None]
 
 
 class Embed(FrameRule):
@@ -46,9 +47,8 @@ class Wrap(FrameRule):
     composes = False
 
     def edits(self, sentence: Sentence) -> Iterator[Edit]:
-        denied = sentence.shared(
-            denial
-        )  # A frame that came only without "not" would tell the label.
+        # A frame that came only without "not" would tell the label.
+        denied = sentence.shared(denial)
         if denied and denied.relation is Relation.NEGATED:
             for found in sentence.shared(statements):
                 yield from framed(found, self.name, denied[:3])
@@ -74,53 +74,37 @@ class Extract(Rule):
 
     def edits(self, sentence: Sentence) -> Iterator[Edit]:
         for found in sentence.shared(statements):
-            for clause in (
-                w for w in (*found.verb.children, *found.subject.children) if w.pos == "v"
-            ):
+            for clause in (*found.verb.children, *found.subject.children):
                 kind = subordinator_of(sentence, clause) if clause.dep == "advcl" else clause.dep
-                for entry in data.entry("constructions.extractions"):
-                    if (
-                        kind in entry["kinds"].split()
-                        and found.fits(entry["when"])
-                        and fits(sentence, clause, entry["clause"])
-                    ):
-                        yield from _extracted(found, clause, entry)
+                entry = _EXTRACTIONS.get(kind or "")
+                if entry and fits(sentence, clause, entry["clause"]) and found.fits(entry["when"]):
+                    for text, step in _parts(found, clause, entry):
+                        yield from _alone(found, text, step, entry) if text and step else ()
 
 
-def _extracted(found: Statement, clause: Word, entry: dict[str, str]) -> Iterator[Edit]:
-    sentence = found.sentence
-    view = clause_view(sentence, clause)
-    if view and view.opening:
-        yield from _alone(found, _clause_text(found, clause), view.opening, entry)
-    if "rest" in entry and found.verb.head is found.verb and found.fits(entry["rest"]):
-        text = view.text(view.words) if view else clause.text
-        known = (dropping_member if clause.dep == "conj" else dropping)(
-            found.contexts, clause, text
-        )
-        gone = {*clause.subtree(), found.verb.child("cc")}
-        if known and (step := derive(known[0], known[1])):
-            yield from _alone(
-                found, _text(found, [w for w in found.verb.subtree() if w not in gone]), step, entry
+def _parts(found: Statement, clause: Word, entry: dict[str, str]) -> Iterator[_Part]:
+    """The clause, and perhaps the rest of its sentence, each with what the sentence says of it."""
+    if (view := clause_view(found.sentence, clause)) is None:
+        return
+    yield _with_subject(found, clause) if view.borrowed else _text(found, view.words), view.opening
+    if "rest" in entry and found.fits(f"label:ROOT {entry['rest']}"):
+        drop = dropping_member if clause.dep == "conj" else dropping
+        if known := drop(found.contexts, clause, view.text(view.words)):
+            gone = {*clause.subtree(), found.verb.child("cc")}
+            yield (
+                _text(found, [w for w in found.verb.subtree() if w not in gone]),
+                derive(*known[:2]),
             )
 
 
-def _clause_text(found: Statement, clause: Word) -> str | None:
-    sentence, words = found.sentence, clause.subtree()
-    if clause.dep not in ("xcomp", "relcl"):
-        return _text(found, [word for word in words if word.head is not clause or not is_tie(word)])
-    # "The firm failed to pay the fine", "the nurse who called the doctor".
-    subject = whole_phrase(
-        sentence, found.subject, found.subject if clause.dep == "relcl" else None
-    )
-    words = trimmed(words)[1:]
-    if not (subject and words[1:]):
+def _with_subject(found: Statement, clause: Word) -> str | None:
+    """From "The firm failed to pay the fine", or "the nurse who called the doctor"."""
+    is_relative, words = clause.dep == "relcl", trimmed(clause.subtree())[1:]
+    subject = whole_phrase(found.sentence, found.subject, found.subject if is_relative else None)
+    if not (subject and words[1:] and clause.dep in ("relcl", "xcomp")):
         return None
-    verb = (
-        agreeing(clause.lemma, found.subject, found.finite)
-        if clause.dep == "xcomp"
-        else words[0].text
-    )
-    return f"{subject.text} {verb}{sentence.text[words[0].end : words[-1].end]}"
+    verb = words[0].text if is_relative else agreeing(clause.lemma, found.subject, found.finite)
+    return f"{subject.text} {verb}{found.sentence.text[words[0].end : words[-1].end]}"
 
 
 def _text(found: Statement, words: list[Word]) -> str | None:
@@ -128,30 +112,24 @@ def _text(found: Statement, words: list[Word]) -> str | None:
     sentence, words = found.sentence, trimmed(words)
     if len(words) < _FEWEST_WORDS or not sentence.stands_alone(words[0], words[-1]):
         return None
-    leans = fits(sentence, words[0], "is:@leaning")
-    is_whole = not leans and fits(sentence, words[-1], "-is:@unfinished")
-    return sentence.phrase(words[0], words[-1]) if is_whole else None
+    leans = fits(sentence, words[0], "is:@leaning") or fits(sentence, words[-1], "is:@unfinished")
+    return None if leans else sentence.phrase(words[0], words[-1])
 
 
-def _alone(
-    found: Statement, text: str | None, step: Derivation, entry: dict[str, str]
-) -> Iterator[Edit]:
+def _alone(found: Statement, text: str, step: Derivation, entry: dict[str, str]) -> Iterator[Edit]:
     """`text` as the whole sentence."""
     relation = Relation.EXCLUSIVE if step.relation is Relation.NEGATED else step.relation
     is_open = relation in (Relation.INDEPENDENT, Relation.ENTAILING)
-    if not text or relation is Relation.COVER or (is_open and not found.fits(entry["open"])):
+    if relation is Relation.COVER or (is_open and not found.fits(entry["open"])):
         return
     first, last = found.sentence.words[0], found.sentence.words[-1]
     if not first.text[0].islower() and text.split()[0].islower():
         text = text[0].upper() + text[1:]
-    edit = Edit(
-        first.start, last.end, text + "." * (last.tag in (".", "''")), relation, steps=step.steps
-    )
+    text += "." if last.tag in (".", "''") else ""
     # Whoever left may be said to have managed to, and whoever states a thing to know it.
-    is_sure = relation not in (Relation.EQUIVALENT, Relation.ENTAILING) and found.fits(
-        entry["back"]
-    )
-    yield from forwards([edit], not is_sure and relation is not Relation.EXCLUSIVE)
+    goes_back = relation in (Relation.ENTAILED, Relation.INDEPENDENT) and found.fits(entry["back"])
+    reversible = goes_back or relation is Relation.EXCLUSIVE
+    yield Edit(first.start, last.end, text, relation, steps=step.steps, reversible=reversible)
 
 
 class FalseSubject(Rule):
@@ -164,14 +142,9 @@ class FalseSubject(Rule):
     def edits(self, sentence: Sentence) -> Iterator[Edit]:
         for found in fitting(sentence, "hides_a_noun"):
             old = whole_phrase(sentence, found.subject)
-            for noun in found.subject.subtree():
-                is_inner = noun.head.head is found.subject and noun.lemma != found.subject.lemma
-                if (
-                    old
-                    and is_inner
-                    and fits(sentence, noun, "is_apart")
-                    and (new := whole_phrase(sentence, noun))
-                ):
+            for noun in words_that(sentence, "is_apart"):
+                new = whole_phrase(sentence, noun)
+                if old and new and noun.head.head is old.noun and noun.lemma != old.noun.lemma:
                     reason = f"it is said of '{old.noun.lower}', and not of '{new.text}'"
                     fact = Fact(old.text, new.text, Relation.INDEPENDENT, reason)
                     changes = old.becomes(new.text), *found.agreement(noun)

@@ -28,9 +28,8 @@ _WAYS = ("both", "forwards", "backwards")
 
 def filled(template: str, found: Statement) -> str:
     """With BE, HAVE or DO made to agree with the subject."""
-    return re.sub(
-        "BE|HAVE|DO", lambda m: agreeing(m[0].lower(), found.subject, found.finite), template
-    )
+    subject, finite = found.subject, found.finite
+    return re.sub("BE|HAVE|DO", lambda verb: agreeing(verb[0].lower(), subject, finite), template)
 
 
 def framed(found: Statement, name: str, denial: Change | None = None) -> Iterator[Edit]:
@@ -62,26 +61,19 @@ def _edits(
     if denial and fact.relation is not Relation.INDEPENDENT:
         variants.append((fact, [change, denial]))
     for fact, changes in variants:
-        yield from found.edit(
-            fact._replace(reason=group.get("reason", fact.reason)), above, *changes
-        )
+        reason = group.get("reason", fact.reason)
+        yield from found.edit(fact._replace(reason=reason), above, *changes)
 
 
 def _span(found: Statement, place: str) -> tuple[Word, Word] | None:
-    sentence = found.sentence
+    sentence, verbs = found.sentence, (found.finite, found.verb)
     if place == "sentence":
         return sentence.words[0], sentence.words[0]
     if place == "verb":
-        return (
-            (found.finite, found.verb) if sentence.stands_alone(found.finite, found.verb) else None
-        )
+        return verbs if sentence.stands_alone(*verbs) else None
     noun = found.subject if place == "subject" else found.verb.child("dobj")
-    phrase = whole_phrase(sentence, noun)
-    return (
-        (phrase.first, phrase.last)
-        if phrase and fits(sentence, phrase.noun, "unmeasured")
-        else None
-    )
+    phrase = whole_phrase(sentence, noun) if noun and fits(sentence, noun, "unmeasured") else None
+    return phrase and (phrase.first, phrase.last)
 
 
 class FrameRule(Rule):

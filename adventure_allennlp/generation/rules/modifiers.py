@@ -6,11 +6,7 @@ from itertools import product
 
 from adventure_allennlp.generation.context import YOUNG_PEOPLE, free_words, is_scene, some
 from adventure_allennlp.generation.edits import Edit, derived
-from adventure_allennlp.generation.rules.dropping import (
-    dropped_adjectives,
-    is_clear,
-    is_expected,
-)
+from adventure_allennlp.generation.rules.dropping import dropped_adjectives, is_clear, is_expected
 from adventure_allennlp.generation.rules.frames import framed
 from adventure_allennlp.generation.rules.narrowing import narrowings
 from adventure_allennlp.generation.rules.phrases import statements
@@ -44,15 +40,16 @@ def _added(sentence: Sentence, adjective: str, noun: Word) -> Change:
 
 
 def _suits(adjective: str, noun: Word) -> bool:
-    unfit = {"not_of_children": YOUNG_PEOPLE, "sizes": everyday.MASS_NOUNS}
-    if any(
-        adjective in data.words(f"english.adjectives.{k}") and noun.lemma in unfit[k] for k in unfit
-    ):
+    if adjective in data.words("english.adjectives.not_of_children") and noun.lemma in YOUNG_PEOPLE:
         return False
-    is_term = senses.is_compound(adjective, noun.lemma) and not senses.is_a(
-        noun.lemma, "person.n.01"
-    )
+    if adjective in data.words("english.adjectives.sizes") and noun.lemma in everyday.MASS_NOUNS:
+        return False
+    is_term = senses.is_compound(adjective, noun.lemma) and not _is_person(noun)
     return not (is_term or is_expected(adjective, noun))
+
+
+def _is_person(noun: Word) -> bool:
+    return senses.is_a(noun.lemma, "person.n.01")
 
 
 def added_adjectives(sentence: Sentence) -> dict[Word, list[tuple[Change, Fact]]]:
@@ -116,11 +113,10 @@ class MoveAdjective(Rule):
 def _could_describe(adjective: Word, noun: Word) -> bool:
     suitable = _adjectives_for(noun.lemma)
     is_colour = "red" in everyday.COHYPONYMS.get(("adjective", adjective.lower), ())
-    if is_colour and senses.is_a(adjective.head.lemma, "person.n.01"):
+    if is_colour and _is_person(adjective.head):
         return False  # "black" and "white" are no colours of people.
     if noun.lower.startswith(adjective.lower) or not _suits(adjective.lower, noun):
         return False  # "a blond blonde"
-    people = all(senses.is_a(word.lemma, "person.n.01") for word in (adjective.head, noun))
-    if people and noun.lemma not in YOUNG_PEOPLE:  # No baby is married.
+    if _is_person(adjective.head) and _is_person(noun) and noun.lemma not in YOUNG_PEOPLE:
         return adjective.lower not in data.words("english.adjectives.age_or_sex")
     return adjective.lower in suitable or (is_colour and "blue" in suitable)

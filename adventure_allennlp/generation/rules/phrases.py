@@ -67,9 +67,11 @@ class Statement(NamedTuple):
 
     def above(self, word: Word) -> Context:
         """The operators over all of the clause from this word on."""
-        return self.contexts.in_clause(
-            self.verb if self.finite is self.verb.finite else self.finite, word.i
-        )
+        clause = self.verb if self.finite is self.verb.finite else self.finite
+        return self.contexts.in_clause(clause, word.i)
+
+    def text(self, words: list[Word]) -> str:
+        return self.sentence.phrase(words[0], words[-1])
 
     def agreement(self, subject: Word) -> list[Change]:
         """What the verb needs, to take another subject."""
@@ -105,11 +107,7 @@ def statements(sentence: Sentence) -> list[Statement]:
     """The main clauses, those joined to them, and those that a closing "she said" reports."""
     verbs = [root for root in sentence.roots if not is_question(sentence, root)]
     for verb in verbs:
-        verbs += [
-            child
-            for child in verb.children
-            if child.pos == "v" and fits(sentence, child, "is_main")
-        ]
+        verbs += [c for c in verb.children if c.pos == "v" and fits(sentence, c, "is_main")]
     return [found for verb in verbs if (found := statement_of(sentence, verb))]
 
 

@@ -22,6 +22,7 @@ from adventure_allennlp.logic.quantifiers import quantifier_relation
 
 _MOVES = data.table("constructions.quantifier_moves")
 _FREQUENCIES = data.mapping("constructions.quantifiers.frequencies")
+_STANDS_FOR = _FREQUENCIES | {"none": "no"}
 _UNFIT = data.table("constructions.unfit")
 
 
@@ -41,20 +42,17 @@ class Quantifier(Rule):
             for word in found.verb.children:
                 if word.lower in _FREQUENCIES and fits(sentence, word, "says_how_often"):
                     for new in _MOVES[word.lower]:
-                        names = _FREQUENCIES[word.lower], _FREQUENCIES[new]
-                        yield from _changed(
-                            found, (word.start, word.end, new), *names, found.above(word)
-                        )
+                        yield from _changed(found, [word], word.lower, new, found.above(word))
 
 
 def _changed(
-    found: Statement, change: Change, old: str, new: str, above: Context
+    found: Statement, own: list[Word], old: str, text: str, above: Context
 ) -> Iterator[Edit]:
-    """`old` and `new` are the quantifiers that the words stand for."""
-    relation = quantifier_relation(QUANTIFIERS[old], QUANTIFIERS[new])
+    names = (_STANDS_FOR.get(name, name) for name in (old, text.removesuffix(" of")))
+    relation = quantifier_relation(*(QUANTIFIERS[name] for name in names))
     if relation and relation is not Relation.INDEPENDENT:
-        fact = Fact(found.sentence.text[change[0] : change[1]].lower(), change[2], relation)
-        yield from found.edit(fact, without_rivals(above), change)
+        fact = Fact(" ".join(word.lower for word in own), text, relation)
+        yield from found.edit(fact, without_rivals(above), (own[0].start, own[-1].end, text))
 
 
 def _determiners(found: Statement, noun: Word) -> Iterator[Edit]:
@@ -62,20 +60,15 @@ def _determiners(found: Statement, noun: Word) -> Iterator[Edit]:
     name = phrase.quantifier.name
     old = name.removesuffix(" of").replace("none", "no")
     own = sorted(phrase.words, key=lambda word: word.i)[: len(name.split())]
-    if (
-        old not in _MOVES
-        or phrase.count
-        or own[:1] != noun.subtree()[:1]
-        or not fits(sentence, noun, "is_quantified no_other_denial")
-    ):
+    opens = own[:1] == noun.subtree()[:1] and not phrase.count
+    if not (old in _MOVES and opens and fits(sentence, noun, "is_quantified no_other_denial")):
         return
     partitive = name != old or fits(sentence, own[-1], "after:DT|PRP$")
     unfit = [words for when, words in _UNFIT.items() if fits(sentence, noun, when)]
     for new in _MOVES[old] if partitive or old != "both" else ():
         if not (any(new in words for words in unfit) or (partitive and "every" in new)):
             text = f"{'none' if new == 'no' else new} of" if partitive else new
-            change = own[0].start, own[-1].end, text
-            edits = _changed(found, change, old, new, found.contexts.around(noun))
+            edits = _changed(found, own, old, text, found.contexts.around(noun))
             # To a reader, "some" already says "a few" or "several".
             yield from forwards(edits, new == "some" and old in ("a few", "several"))
 
@@ -90,16 +83,9 @@ class Only(FrameRule):
     def edits(self, sentence: Sentence) -> Iterator[Edit]:
         for word in words_that(sentence, "is:@exclusives only_can_go"):
             following, verb = sentence.words[word.i + 1], clause_of(word)
-            fact = frame_fact("", word.lower, "only").reversed()
-            edits = derived(
-                (word.start, following.end, following.text),
-                fact,
-                sentence.shared(Contexts).around(verb),
-            )
-            # "And for no other purpose" says it again, and "rarely" is "only rarely".
-            yield from forwards(
-                edits, following.pos == "r" or fits(sentence, verb, "all:@negators")
-            )
+            fact, above = frame_fact("", word.lower, "only"), sentence.shared(Contexts).around(verb)
+            edits = derived((word.start, following.end, following.text), fact.reversed(), above)
+            yield from forwards(edits, fits(sentence, word, "is_said_again"))
         yield from super().edits(sentence)
 
 
@@ -134,9 +120,7 @@ def _quantified(found: Statement, new: str, undenied: list[Change]) -> Iterator[
         # That Jo paid leaves open whether everyone did, and so whether not everyone did.
         relation = Relation.INDEPENDENT if whole.relation is Relation.COVER else whole.relation
         # A reader may take "he" or "the man" for that someone, or leave a name out of "everyone".
-        reversible = relation is Relation.EXCLUSIVE or (new, found.subject.tag) == (
-            "someone",
-            "NNP",
-        )
+        is_named = new == "someone" and found.subject.tag == "NNP"
+        reversible = is_named or relation is Relation.EXCLUSIVE
         change = merged(sentence.text, phrase.becomes(new), *undenied)
         yield Edit(*change, relation, steps=whole.steps, reversible=reversible)

@@ -1,7 +1,6 @@
 """Sound rules that exchange the two sides of a verb, preposition, comparative or conjunction."""
 
 from collections.abc import Collection, Iterator
-from itertools import islice
 from typing import NamedTuple
 
 from adventure_allennlp.generation.edits import Edit
@@ -24,8 +23,6 @@ from adventure_allennlp.logic.constructions.conditions import fits
 from adventure_allennlp.logic.constructions.roles import is_agent, is_party
 from adventure_allennlp.logic.derivation import Context, Fact
 
-BACK_REFERENCES = data.words("english.pronouns.back_references")
-
 
 class Exchange(NamedTuple):
     """A swap whose two sides can be written in each other's place."""
@@ -36,28 +33,19 @@ class Exchange(NamedTuple):
     right: Phrase
     above: Context
 
-    def swapped(
-        self, fact: Fact | None = None, words: dict[Word, str] | None = None
-    ) -> Iterator[Edit]:
+    def swapped(self, *, conversed: bool = False) -> Iterator[Edit]:
+        """With `conversed`, under the converse of the linking words, if they have one."""
         sides = self.left.becomes(self.right.as_subject), self.right.becomes(self.left.as_object)
-        rest = self.reworded(words or {}, self.right.noun)
-        return self.found.edit(fact or self.swap.fact(), self.above, *sides, *rest)
-
-    def conversed(self) -> Iterator[Edit]:
-        for words, fact in islice(self.swap.converses(), 1):
-            yield from self.swapped(fact, words)
+        for words, fact in [*self.swap.converses()][:1] if conversed else [({}, self.swap.fact())]:
+            rest = self.reworded(words, self.right.noun)
+            yield from self.found.edit(fact, self.above, *sides, *rest)
 
     def reworded(self, words: dict[Word, str], subject: Word) -> list[Change]:
         verb, finite = self.found.verb, self.found.finite
         changes = [(w.start - (not new), w.end, new) for w, new in words.items() if w is not verb]
         if verb in words:
-            is_tensed = verb is finite and verb.tag != "VBG"
-            form = (
-                agreeing(words[verb], subject, finite)
-                if is_tensed
-                else inflect(words[verb], verb.tag)
-            )
-            changes.append((verb.start, verb.end, form))
+            tensed, plain = agreeing(words[verb], subject, finite), inflect(words[verb], verb.tag)
+            changes.append((verb.start, verb.end, tensed if verb is finite else plain))
         agrees = self.swap.kind == "events" or finite in words
         return changes if agrees else [*changes, *self.found.agreement(subject)]
 
@@ -73,11 +61,10 @@ def _exchanges(sentence: Sentence) -> list[Exchange]:
     found, made = sentence.shared(main_statement), []
     if found is None or not found.fits("sides_can_move"):
         return []
+    pronouns = data.words("english.pronouns.back_references")
     for swap in swaps.swaps(sentence, found.verb, found.subject, found.verb.child("dobj")):
         sides = (_events if swap.kind == "events" else _arguments)(found, swap)
-        points_back = any(
-            w.lower in BACK_REFERENCES and w not in swap.sides for w in sentence.words
-        )
+        points_back = any(w.lower in pronouns and w not in swap.sides for w in sentence.words)
         above = swap.above(found.contexts)
         if swap.relation is Relation.INDEPENDENT and above is not None:
             above = found.above(found.subject)  # Whatever one may do, the other may or may not.
@@ -110,9 +97,7 @@ def _events(found: Statement, swap: swaps.Swap) -> tuple[Phrase, Phrase] | None:
         return None
     if any(word.tag in ("PRP", "PRP$", ",", "CC", "RB") for word in (*first, *second)):
         return None
-    left, right = (
-        Phrase(w[0], verb, w[-1], found.sentence.phrase(w[0], w[-1])) for w in (first, second)
-    )
+    left, right = (Phrase(w[0], verb, w[-1], found.text(w)) for w in (first, second))
     return left, right
 
 
@@ -123,10 +108,8 @@ def exchanges(sentence: Sentence, relation: Relation, *kinds: str) -> list[Excha
 
 def alike(sentence: Sentence, nouns: Collection[Word]) -> bool:
     """Whether two things could change places. Nonsense would give the label away."""
-    return any(
-        all(fits(sentence, n, kind) for n in nouns)
-        for kind in ("being", "-being kind:artifact.n.01")
-    )
+    kinds = "being", "-being kind:artifact.n.01"
+    return any(all(fits(sentence, noun, kind) for noun in nouns) for kind in kinds)
 
 
 class Swap(Rule):
@@ -181,8 +164,8 @@ class Converse(Rule):
         for each in exchanges(sentence, Relation.EXCLUSIVE, "verb", "party"):
             if not (all(map(is_agent, each.swap.sides)) and each.found.fits("happens -label:acl")):
                 continue
-            yield from each.conversed()
-            for words, fact in islice(each.swap.converses(), 1):
+            yield from each.swapped(conversed=True)
+            for words, fact in [*each.swap.converses()][:1]:
                 new, reason = " ".join(words.values()), f"{fact.reason}, and goes one way only"
                 fact = Fact(each.swap.name, new.strip(), Relation.EXCLUSIVE, reason, one_scene=True)
                 yield from each.found.edit(fact, each.above, *each.reworded(words, each.left.noun))

@@ -154,12 +154,5 @@ def _live_senses(word: str, pos: str) -> tuple[Sense, ...]:
     return tuple(live)
 
 
-@lru_cache(CACHED_WORDS)
 def _above(sense: Sense) -> frozenset[Sense]:
-    found: set[Sense] = set()
-    waiting = sense.hypernyms()
-    for parent in waiting:
-        if parent not in found:
-            found.add(parent)
-            waiting += parent.hypernyms()
-    return frozenset(found)
+    return senses.lineage(sense) - {sense}
