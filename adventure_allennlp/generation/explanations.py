@@ -70,6 +70,7 @@ def to_record(each: "Explanation") -> dict[str, Any]:
     pair, steps = each.pair, [step.to_record() for step in each.steps]
     labels = (label and label.value for label in (pair.label, each.label))
     record = dict(zip(_OWN_KEYS, (pair.premise, pair.hypothesis, *labels, steps), strict=True))
+    record |= {"why": each.why} if each.why else {}
     rest = {"input_label" if k == "label" else k: v for k, v in pair_to_record(pair).items()}
     return record | {key: value for key, value in rest.items() if key not in (*record, "edit")}
 

@@ -43,6 +43,8 @@ class Operator:
     in_one_scene: Signature
     # Whether a clause here is true, false or open when the whole is true and when false: "+-".
     implies: str | None
+    # Why it is closed on purpose, if it is.
+    why: str | None
 
     def __repr__(self) -> str:
         return f"<{self.word}>"
@@ -61,7 +63,7 @@ class Operator:
 
     @property
     def passes_amounts(self) -> bool:
-        return self.allows_rivals or self.strict is SIGNATURES["closed_to_words"]
+        return any(self.strict is SIGNATURES[n] for n in ("with_rivals", "closed_to_words", "term"))
 
 
 @lru_cache(10_000)
@@ -70,7 +72,9 @@ def operator(word: str, argument: str) -> Operator:
     names, _, implies = argument.partition(" ")
     strict, _, in_one_scene = names.partition("/")
     signatures = SIGNATURES[strict], SIGNATURES[in_one_scene or strict]
-    return Operator(word, *signatures, implies.replace("/", "") or None)
+    return Operator(
+        word, *signatures, implies.replace("/", "") or None, _DATA["reasons"].get(strict)
+    )
 
 
 def _operators(name: str) -> dict[str, Operator]:

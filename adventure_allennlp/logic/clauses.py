@@ -1,8 +1,9 @@
 """What kind of statement a clause makes: a scene, a story, or a law."""
 
 from adventure_allennlp.knowledge import data, senses
-from adventure_allennlp.knowledge.operators import SUBORDINATORS, VERB_CLASSES
+from adventure_allennlp.knowledge.operators import DUTIES, SUBORDINATORS, VERB_CLASSES
 from adventure_allennlp.knowledge.wordnet import senses_of
+from adventure_allennlp.language.grouping import quantities
 from adventure_allennlp.language.sentence import FINITE, SUBJECTS, Sentence, Word
 
 CLAUSES = ("ROOT", "acl", "advcl", "ccomp", "csubj", "csubjpass", "pcomp", "relcl", "xcomp")
@@ -10,6 +11,8 @@ CLAUSES = ("ROOT", "acl", "advcl", "ccomp", "csubj", "csubjpass", "pcomp", "relc
 _SCENE_VERBS = frozenset().union(
     *(data.words(f"english.verbs.{name}") for name in ("complete", "postures", "scenic"))
 )
+_PARTIES = data.words("constructions.classes.parties")
+_TERMS = data.words("constructions.classes.terms")
 _STATES = ("verb.cognition", "verb.emotion", "verb.stative")
 _LONGEST_SUBORDINATOR = max(len(word.split()) for word in SUBORDINATORS)
 
@@ -74,6 +77,39 @@ def is_depicted(verb: Word) -> bool:
 def is_lawlike(verb: Word) -> bool:
     """Whether the clause may tell what always happens, or must."""
     return not (is_past(verb) or is_depicted(verb))
+
+
+def is_general(sentence: Sentence, verb: Word) -> bool:
+    """Whether the clause may hold only at the times and in the cases that it names."""
+    verb = tensed(verb)
+    subject = verb.child(*SUBJECTS) if is_verb(verb) else None
+    is_thing = subject and subject.pos == "n" and not senses.is_animate(subject.lemma)
+    return bool(is_thing and is_lawlike(verb)) or is_rule(sentence, verb)
+
+
+def is_rule(sentence: Sentence, verb: Word) -> bool:
+    """Whether the clause may lay down terms: a permission, a duty, an instruction or a policy."""
+    verb = tensed(verb)
+    subject, finite = verb.child(*SUBJECTS, "expl") if is_verb(verb) else verb, verb.finite
+    if subject is None:
+        is_shared = verb.dep in ("conj", "relcl", "acl")
+        return is_rule(sentence, clause_of(verb.head)) if is_shared else finite.tag in ("VB", "VBP")
+    is_kind = subject.pos == "n" and not subject.child("det", "poss", "nummod", "quantmod")
+    # The parser takes "Items returned within 30 days qualify" for a story, or for a caption.
+    is_cut_off = is_kind and (subject.tag == "NNS" or subject is verb)
+    if is_cut_off and any(each.bound for each, _ in sentence.shared(quantities)):
+        return True
+    if subject.lower in ("i", "he", "she") or (finite.tag in FINITE and is_past(verb)):
+        return False
+    is_name = subject.tag != "PRP" and subject.tag != "NNS" and not subject.child("det", "poss")
+    if subject.lower == "you" or (finite.full in DUTIES and not (is_name and finite.full == "can")):
+        return True
+    is_going_on = (verb.tag == "VBG" and finite.tag != "MD") or (not is_kind and subject is verb)
+    has_term = any(word.lemma in _TERMS and word.pos != "v" for word in sentence.words)
+    if not is_going_on and (has_term or verb.lemma in VERB_CLASSES["laying_down"]):
+        return is_lawlike(verb) or not senses.is_animate(subject.lemma) or subject.lemma in _PARTIES
+    is_party = subject.lower == "we" or subject.lemma in _PARTIES
+    return (is_party or (is_kind and subject.tag == "NNS")) and is_lawlike(verb)
 
 
 def subordinator_of(sentence: Sentence, verb: Word) -> str | None:

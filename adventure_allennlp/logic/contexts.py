@@ -4,18 +4,20 @@ A link of the parse that is not understood here closes all that lies under it.
 """
 
 import math
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 
 from adventure_allennlp.knowledge import senses
 from adventure_allennlp.knowledge.operators import (
     ADVERBS,
     DEGREES,
+    DUTIES,
     EMBEDDERS,
     MODIFIERS,
     PREPOSITION_CLASSES,
     PREPOSITIONS,
     QUANTIFIERS,
     SUBORDINATORS,
+    VERB_CLASSES,
     VERB_OBJECTS,
     Operator,
     operator,
@@ -27,7 +29,10 @@ from adventure_allennlp.language.statements import is_question, why_unread
 from adventure_allennlp.logic.clauses import (
     clause_of,
     is_depicted,
+    is_general,
     is_lawlike,
+    is_past,
+    is_rule,
     is_verb,
     subordinator_of,
     verb_kind,
@@ -41,6 +46,7 @@ from adventure_allennlp.logic.scope import (
     clause_operators,
     conjunction,
     conjunction_place,
+    first_conjunct,
 )
 
 # Deeper than this many links, or in a longer sentence, nothing is derived.
@@ -53,10 +59,13 @@ RIVALS_ALLOWED = operator("", "with_rivals +/-")
 
 _UNKNOWN = closed("")
 _MEASURE = operator("", "closed_to_words")
+_LIMIT, _TERM = operator("", "limit"), operator("", "term")
 _LISTED = operator("and", "upward +/o")
 _SAID_ASIDE = operator("", "upward +/+")
 # With one of these beside it, an amount is no longer what its own words say.
 _BOUNDING = MODIFIERS["ranking"] | {"every", "each", "than"}
+_CONCESSIVE = ("although", "though", "even though", "whereas", "because")
+_ADJUNCTS = ("prep", "agent", "npadvmod", "advcl")
 _COMPARING = ("JJR", "JJS", "RBR", "RBS")
 
 
@@ -103,7 +112,10 @@ class Contexts:
     def of_dropping(self, modifier: Word) -> Context:
         """For dropping a whole modifier. Its own quantifier goes with it, and so does not count."""
         head = modifier.head
-        if self.scopes_over_head(modifier) or self._limits_rule(modifier):
+        is_adjunct = modifier.dep in _ADJUNCTS and modifier.lower != "of"
+        if is_adjunct and self.sets_terms(head, is_general):
+            return (_TERM, *self.around(head))
+        if self.scopes_over_head(modifier):
             return (_UNKNOWN, *self.around(head))
         if not is_verb(head) or head.dep == "amod":
             return self.of_modifiers(head)
@@ -116,11 +128,16 @@ class Contexts:
             kept.append(_UNKNOWN)
         return (*reversed(kept), *self.around(head))
 
-    def _limits_rule(self, modifier: Word) -> bool:
-        """ "Is refunded upon request" promises no refund without one."""
-        words = [word.lower for word in self.sentence.words[modifier.i : modifier.i + 3]]
-        opens = any(" ".join(words[:n]) in PREPOSITION_CLASSES["conditions"] for n in (1, 2, 3))
-        return opens and is_lawlike(clause_of(modifier.head))
+    def sets_terms(self, word: Word, kind: Callable[[Sentence, Word], bool] = is_rule) -> bool:
+        """Whether a word is in a rule, and upward there: so that less said of it would say more.
+
+        "Shipping is free on Sundays" does not say that it is free.
+        """
+        verb = clause_of(word)
+        if not kind(self.sentence, verb):
+            return False
+        above = self.in_clause(verb, word.i if word is not verb else math.inf)
+        return all(each.is_upward or each.why for each in above)
 
     def scopes_over_head(self, modifier: Word) -> bool:
         """ "Barked at no cat" tells of no barking, nor does "barked if he came"."""
@@ -138,7 +155,29 @@ class Contexts:
         context = self.around(top)
         if any(child.lower in _BOUNDING for child in top.children if child not in words):
             context = (_UNKNOWN, *context)
-        return tuple(each for each in context if not each.passes_amounts)
+        context = tuple(each for each in context if not each.passes_amounts)
+        verb = clause_of(top)
+        if (verb.dep == "acl" or is_past(verb)) and is_rule(self.sentence, verb):
+            return (_TERM, *context)  # "Orders placed before 2 pm", however it was parsed.
+        return (_LIMIT, *context) if self._is_limit(words, verb, context) else context
+
+    def _is_limit(self, words: list[Word], verb: Word, context: Context) -> bool:
+        """An amount passes only where it is a fact: not one that is set, promised or reported."""
+        own = {word.lower for word in words}
+        names = {word.lemma for word in (verb, *verb.children)}
+        if own & MODIFIERS["ceilings"] or names & VERB_CLASSES["laying_down"]:
+            return True
+        unsure = {e.word for e in context if e.is_upward and (e.implies or "o")[0] == "o"}
+        has_happened = not (unsure or is_lawlike(verb) or names & VERB_CLASSES["ordering"])
+        is_reported = any(word in EMBEDDERS["v", "that"] or word in ADVERBS for word in unsure)
+        if is_reported or (own & MODIFIERS["limits"] and not has_happened):
+            return True
+        # "The box weighs under five pounds" only measures it.
+        subject, is_next = verb.child("nsubj"), min(word.i for word in words) == verb.i + 1
+        measures = verb.lemma in VERB_CLASSES["measuring"] and verb.finite.full not in DUTIES
+        if measures and is_next and subject and self.phrase(subject).kind == "definite":
+            return any(word.lemma in MODIFIERS["ceilings"] for word in subject.subtree())
+        return (is_rule if own.isdisjoint(("over", "under")) else is_general)(self.sentence, verb)
 
     def in_clause(self, verb: Word, place: float) -> Context:
         """For an edit at this place among the operators of a verb's clause."""
@@ -191,7 +230,8 @@ class Contexts:
         if dep == "advcl":
             return self._adverbial(word)
         if dep in ("pobj", "pcomp"):
-            return self._after_preposition(word)
+            is_term = head.lower != "of" and self.sets_terms(head.head)
+            return (_TERM,) * is_term + self._after_preposition(word)
         if is_verb(head) and head.dep != "amod":
             return self._with_verb(word)
         if dep in ("amod", "advmod") or (dep == "compound" and _describes(word)):
@@ -273,6 +313,8 @@ class Contexts:
         if name and SUBORDINATORS[name].main.implies != "+-":
             return (SUBORDINATORS[name].clause, *self.in_clause(head, CONDITION))
         above = self.in_clause(head, math.inf)
+        if name not in _CONCESSIVE and is_rule(self.sentence, head):
+            return (_TERM, *above)  # "You get a refund after we receive the item."
         if name:
             own = (
                 SUBORDINATORS[name].when_first if clause.i < head.i else SUBORDINATORS[name].clause
@@ -341,6 +383,8 @@ class Contexts:
         ):
             # "The dog" names the same dog whatever is denied.
             own = operator(own.word, "closed +/+" if phrase.is_definite else "closed")
+        elif is_upward((own, *above)) and noun.pos == "n" and self._names_cases(noun, phrase):
+            own = _TERM
         for child in noun.children:
             name = child.lower
             if is_privative(child, noun):
@@ -355,6 +399,19 @@ class Contexts:
         if noun.child("conj") and joined.word == "and" and not own.is_upward:
             return (closed("and"), own, *above)  # "every cat and dog"
         return (own, *above)
+
+    def _names_cases(self, noun: Word, phrase: NounPhrase) -> bool:
+        """As in "We refund damaged items", and "The customer who cancels gets a refund"."""
+        noun = first_conjunct(noun)
+        if phrase.kind == "word" and phrase.quantifier.name not in ("a", "an"):
+            return False
+        if noun.dep == "dobj":
+            names = not phrase.is_definite and noun.head.lemma not in VERB_CLASSES["holding"]
+        else:  # "The old tower is free" points at one thing.
+            is_thing = senses.is_physical(noun.lemma) and noun.head.lemma == "be"
+            is_one = (is_thing and not noun.child("relcl", "acl")) or noun.head.child("expl")
+            names = noun.dep in (*SUBJECTS, "ROOT") and not is_one
+        return names and self.sets_terms(noun)
 
     def _degree(self, word: Word) -> Context:
         for child in word.children:

@@ -63,6 +63,11 @@ def project(relation: Relation, context: Context, *, one_scene: bool = True) -> 
     return relation
 
 
+def blocker(relation: Relation, context: Context) -> Operator | None:
+    """The operator under which a relation is no longer known."""
+    return next((op for n, op in enumerate(context, 1) if not project(relation, context[:n])), None)
+
+
 def without_rivals(context: Context) -> Context:
     """For an edit that denies the old words outright, so that no rival can hold beside them."""
     return tuple(each for each in context if not each.allows_rivals)

@@ -5,7 +5,7 @@ import pytest
 from adventure_allennlp import Augmenter, Label
 
 E, N, C = Label.ENTAILMENT, Label.NEUTRAL, Label.CONTRADICTION
-PAYMENT = "The Buyer must pay the Seller $12,500 by 3 March 2025."
+PAYMENT = "The Buyer must pay the Seller $500 by 3 March 2025."
 
 
 def labelled(rule, sentence):
@@ -194,7 +194,7 @@ def test_a_larger_limit_is_entailed(sentence, larger):
 
 
 @pytest.mark.parametrize(
-    ("rule", "part"), [("amount", "$12,500"), ("date", "by 3 March 2025"), ("modal", "must pay")]
+    ("rule", "part"), [("amount", "$500"), ("date", "by 3 March 2025"), ("modal", "must pay")]
 )
 def test_each_term_of_a_payment_changes(rule, part):
     found = labelled(rule, PAYMENT)

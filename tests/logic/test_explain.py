@@ -16,7 +16,22 @@ ROWS = [line.split(" | ") for line in LINES if not line.startswith("#")]
 def test_label(explained, premise, hypothesis, label):
     found = explained(premise, hypothesis)
     assert (found.label or "none") == label
-    assert bool(found.steps) == bool(found.label)
+    assert bool(found.steps) == bool(found.label) != bool(found.why)
+
+
+@pytest.mark.parametrize(
+    ("premise", "hypothesis", "why"),
+    [
+        ("You can cancel within 3 days.", "You can cancel within 6 days.", "states its limit"),
+        ("You must wear a hat on site.", "You must wear a hat.", "may say when a rule applies"),
+        ("Ed hated to buy a dog.", "Ed hated to buy an animal.", "under 'hate'"),
+        ("Ed sold a car.", "Ed sold a piano.", "no relation is known between 'car' and 'piano'"),
+        ("Ed sold the car.", "Ed will sell the car.", "the tense changes"),
+        ("Did Ed buy a dog?", "Ed bought a dog.", "a question"),
+    ],
+)
+def test_it_says_why_it_abstains(explained, premise, hypothesis, why):
+    assert why in explained(premise, hypothesis).why
 
 
 def test_a_step_names_the_edit_its_operators_and_its_reason(explained):

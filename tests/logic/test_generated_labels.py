@@ -121,6 +121,7 @@ DISPUTED = [
     "I love basketball and football.",
     "The Recipient shall not disclose the data.",
     "The data can be in any form (e.g. digital or oral).",
+    "She can't play any instrument.",
     "All tenants, who pay rent, left.",
 ]
 

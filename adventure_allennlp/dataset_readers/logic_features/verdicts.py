@@ -56,7 +56,7 @@ def proved(premise: Sentence, hypothesis: Sentence) -> Verdict:
     if max(len(premise.text), len(hypothesis.text)) > MAX_LENGTH:
         return Verdict.NONE
     proof = best_proof(premise, hypothesis, Vocabulary(), strict=False)
-    return Verdict[proof.label.name] if proof else Verdict.NONE
+    return Verdict.NONE if isinstance(proof, str) else Verdict[proof.label.name]
 
 
 def presumed(premise: Marked, hypothesis: Marked, relations: np.ndarray) -> Verdict:

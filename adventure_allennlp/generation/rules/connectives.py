@@ -122,7 +122,7 @@ class Connective(Rule):
             left, right = map(clause.text, found.members)
             start, end = found.members[0][0].start, found.members[1][-1].end
             for new, template in data.entry(f"constructions.lists.{found.link.lower}").items():
-                if relation := between_conjunctions(found.link.lower, new):
+                if relation := between_conjunctions(clause.contexts, first, found.link.lower, new):
                     fact = Fact(sentence.text[start:end], template.format(left, right), relation)
                     edits = clause.edit(fact, without_rivals(found.above), (start, end, fact.new))
                     yield from forwards(edits, relation is Relation.ENTAILED)

@@ -50,7 +50,9 @@ def _changed(
 ) -> Iterator[Edit]:
     names = (_STANDS_FOR.get(name, name) for name in (old, text.removesuffix(" of")))
     relation = quantifier_relation(*(QUANTIFIERS[name] for name in names))
-    if relation and relation is not Relation.INDEPENDENT:
+    # "Some drivers need a licence" is true, and misleads.
+    weakens_rule = relation in (Relation.ENTAILED, Relation.ENTAILING) and found.fits("rule")
+    if relation and relation is not Relation.INDEPENDENT and not weakens_rule:
         fact = Fact(" ".join(word.lower for word in own), text, relation)
         yield from found.edit(fact, without_rivals(above), (own[0].start, own[-1].end, text))
 

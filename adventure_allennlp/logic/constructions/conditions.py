@@ -92,6 +92,7 @@ _TRAITS: dict[str, _Test] = {
     "ends": lambda s, w: not s.text[w.end :].strip(".! \n"),
     "past": lambda s, w: clauses.is_past(w),
     "lawlike": lambda s, w: clauses.is_lawlike(w),
+    "rule": clauses.is_rule,
     "depicted": lambda s, w: clauses.is_depicted(w),
     "asserted": _is_asserted,
     "plain": lambda s, w: s.shared(Contexts).is_plain(w),

@@ -15,8 +15,11 @@ from adventure_allennlp.logic.scope import conjunction, conjunction_place, conju
 _CASES = {name: set(cases) for name, cases in data.table("constructions.lists.cases").items()}
 
 
-def between_conjunctions(old: str, new: str) -> Relation | None:
-    if old not in _CASES or new not in _CASES:
+def between_conjunctions(contexts: Contexts, first: Word, old: str, new: str) -> Relation | None:
+    """None between "and" and "or" in a rule, where "or" offers a choice."""
+    if not {old, new} <= _CASES.keys() or (
+        {old, new} == {"and", "or"} and contexts.sets_terms(first)
+    ):
         return None
     return relation_of_sets(_CASES[old], _CASES[new], set().union(*_CASES.values()))
 
@@ -43,6 +46,8 @@ def dropping_member(contexts: Contexts, member: Word, text: str) -> tuple[Fact, 
         return None
     lost, adds = f"{joined.word} {text}", relation is Relation.ENTAILED
     fact = Fact(lost, "", relation, f"'{lost}' {'adds to' if adds else 'widens'} what is said")
+    if not adds and contexts.sets_terms(first):  # "Must pay or leave" offers a choice.
+        fact = Fact(lost, "", Relation.INDEPENDENT, f"'{lost}' offers another choice")
     if not shares_determiner(contexts, first):
         return fact, around_list(contexts, conjuncts(first)[1] if member is first else member)
     if adds and not contexts.phrase(first).quantifier.noun.is_upward:

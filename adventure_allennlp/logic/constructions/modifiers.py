@@ -35,7 +35,7 @@ def dropping(contexts: Contexts, top: Word, text: str) -> Dropping | None:
             fact = Fact(text, "", Relation.ENTAILING, f"'{text}' limits when the rest holds")
             return Dropping(fact, contexts.in_clause(head, CONDITION), "condition")
         # "Did not speak until noon" tells of speaking.
-        return Dropping(fact, above) if is_upward(above) else None
+        return Dropping(fact, above) if is_upward(above) or above[0].why else None
     if fits(sentence, top, "is_idle"):
         return Dropping(Fact(text, "", Relation.EQUIVALENT, f"'{text}' adds nothing"), above)
     if not fits(sentence, top, "narrows") or contexts.scopes_over_head(top):

@@ -30,11 +30,11 @@ def voice_fact(old: str, new: str) -> Fact:
 def keeps_scope(contexts: Contexts, verb: Word, nouns: Iterable[Word]) -> bool:
     """Whether these may change places: "Every guest ate a cake" is not "A cake was eaten by..."."""
     phrases = [contexts.phrase(noun) for noun in nouns]
-    scoped = [phrase for phrase in phrases if not phrase.quantifier.scope.is_transparent]
+    scoped = [p for p in phrases if not p.quantifier.scope.is_transparent and p.kind != "bare"]
     if len(scoped) + any(verb_operators(contexts.sentence, verb)) > 1:
         return False
     indefinite = sum(not phrase.is_definite for phrase in phrases)
-    if verb.child("neg"):
+    if verb.child("neg") and phrases[1:]:
         return not indefinite
     return indefinite < 2 or not any(phrase.words for phrase in scoped)
 

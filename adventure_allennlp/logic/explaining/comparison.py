@@ -201,7 +201,7 @@ def _of_lists(
     first, second = conjunction(word), conjunction(other)
     if first is second or (first.implies and first.implies == second.implies):
         return []
-    relation = between_conjunctions(first.word, second.word)
+    relation = between_conjunctions(old.contexts, word, first.word, second.word)
     if not (relation and first.implies and second.implies and forward.get(ours) is theirs):
         raise Unexplained
     above = around_list(old.contexts, ours), around_list(new.contexts, theirs)
@@ -243,13 +243,13 @@ def _of_words(
             first.quantity, second.quantity, old.text(first.words), new.text(second.words)
         )
         if fact is None:
-            raise Unexplained
+            raise Unexplained("the two amounts cannot be compared")
         above = old.contexts.of_quantity(first.words), new.contexts.of_quantity(second.words)
         return [Difference(fact, *above)]
     pos = first.pos if first.pos == second.pos else "n" if is_nominal(first.word) else "a"
     relation = vocabulary.relation(first.key, second.key, pos)
     if relation is None:
-        raise Unexplained
+        raise Unexplained(f"no relation is known between '{first.key}' and '{second.key}'")
     fact = word_fact(first.key, second.key, relation, pos)
     if relation is Relation.EXCLUSIVE and pos != "a":  # One may both buy and sell.
         fact = fact._replace(one_scene=True)

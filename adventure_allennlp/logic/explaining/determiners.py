@@ -41,6 +41,8 @@ class Determiner(NamedTuple):
 def determiner(view: View, noun: Word) -> Determiner:
     phrase = view.contexts.phrase(noun)
     above = without_rivals(view.contexts.around(noun))
+    if phrase.count:
+        above = view.contexts.of_quantity([*phrase.words, noun])
     name = " ".join("a" if word.lower == "an" else word.lower for word in phrase.words)
     reading = phrase.quantifier if phrase.kind == "word" else _READINGS.get(phrase.kind, _UNREAD)
     if phrase.kind == "free_choice":

@@ -1,7 +1,6 @@
 """The label of a given pair, with its steps, or none."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from dataclasses import replace
 from itertools import product
 from typing import NamedTuple
@@ -12,6 +11,7 @@ from adventure_allennlp.knowledge.lexicon import Entry
 from adventure_allennlp.knowledge.relation import Relation
 from adventure_allennlp.language.parsing import parse
 from adventure_allennlp.language.sentence import Sentence, Word
+from adventure_allennlp.language.statements import why_unread
 from adventure_allennlp.logic.algebra import converse
 from adventure_allennlp.logic.clauses import is_verb
 from adventure_allennlp.logic.constructions.conditions import words_that
@@ -35,11 +35,12 @@ _VERB = "is:VB*|MD -label:aux|auxpass|amod"
 
 
 class Explanation(NamedTuple):
-    """`label` is None where the logic abstains."""
+    """`label` is None where the logic abstains, and `why` then gives the reason."""
 
     pair: Pair
     label: Label | None = None
     steps: tuple[Step, ...] = ()
+    why: str = ""
 
 
 def explain_pairs(
@@ -48,48 +49,52 @@ def explain_pairs(
     """One for each pair, in order. With `strict`, none rests on the convention of one scene."""
     vocabulary = Vocabulary(lexicon)
     for batch in chunked(pairs, _BATCH):
-        short = [
-            pair for pair in batch if max(len(pair.premise), len(pair.hypothesis)) <= MAX_LENGTH
-        ]
-        texts = list(dict.fromkeys(text for p in short for text in (p.premise, p.hypothesis)))
+        texts = [*{text: None for p in batch for text in (p.premise, p.hypothesis)}]
+        texts = [text for text in texts if len(text) <= MAX_LENGTH]
         sentences = dict(zip(texts, parse(texts), strict=True))
         for pair in batch:
-            proof = None
+            found: Proof | str = f"it has over {MAX_LENGTH:,} characters"
             if pair.premise in sentences and pair.hypothesis in sentences:
-                proof = best_proof(
-                    sentences[pair.premise], sentences[pair.hypothesis], vocabulary, strict
-                )
-            yield Explanation(pair, proof.label, proof.steps) if proof else Explanation(pair)
+                both = sentences[pair.premise], sentences[pair.hypothesis]
+                found = best_proof(*both, vocabulary, strict)
+            if isinstance(found, str):
+                yield Explanation(pair, why=found)
+            else:
+                yield Explanation(pair, found.label, found.steps)
 
 
 def best_proof(
     premise: Sentence, hypothesis: Sentence, vocabulary: Vocabulary, strict: bool
-) -> Proof | None:
-    """The first proof of entailment or contradiction, and else the first sign of neither."""
+) -> Proof | str:
+    """The first proof of entailment or contradiction, else the first of neither, else why none."""
     wholes, claims = whole_views(premise), whole_views(hypothesis)
     if not wholes or not claims:
-        return None
+        unread = premise.shared(why_unread) or hypothesis.shared(why_unread)
+        return unread or "it is a question, or too long, or no statement"
     if [word.lower for word in premise.words] == [word.lower for word in hypothesis.words]:
         return _same()
     if len(claims) > 1:
-        return None
+        return "the hypothesis has several sentences"
     stated = [entry for whole in wholes if (entry := definition(whole))] if wholes[1:] else []
     if stated:
         vocabulary = Vocabulary([*vocabulary.entries, *stated])
     weaker: Proof | None = None
-    by_convention = False
+    by_convention, reasons = False, []
     for old, new in _view_pairs(wholes, claims[0], vocabulary):
         proof = _proof(old, new, vocabulary)
-        if proof and strict and proof.one_scene:
+        if isinstance(proof, str):
+            reasons.append(proof)
+        elif strict and proof.one_scene:
             by_convention = True
-        elif proof and proof.label in SURE:
+        elif proof.label in SURE:
             return proof
-        elif proof and len(premise.roots) - len(stated) == 1 and not (stated and definition(old)):
-            # Several sentences may show together what none does.
-            weaker = weaker or proof
+        elif len(premise.roots) - len(stated) == 1 and not (stated and definition(old)):
+            weaker = weaker or proof  # Several sentences may show together what none does.
     if not weaker and (misread := wrong_role(premise, claims[0])):
         weaker = Proof(Label.NOT_ENTAILMENT, (misread,))
-    return None if by_convention else weaker
+    if by_convention:
+        return "its label would rest on the convention of one scene"
+    return weaker or next(iter(reasons), "the two have too little in common")
 
 
 def _view_pairs(
@@ -140,14 +145,14 @@ def _may_match(word: Word, other: Word, vocabulary: Vocabulary) -> bool:
     return vocabulary.relation(word.lemma, other.lemma, word.pos) is not None
 
 
-def _proof(old: View, new: View, vocabulary: Vocabulary) -> Proof | None:
+def _proof(old: View, new: View, vocabulary: Vocabulary) -> Proof | str:
     before = [old.opening] if old.opening else []
     after = []
     if new.opening:
         after.append(Derivation(converse(new.opening.relation), backwards(new.opening.steps)))
-    weaker = None
+    weaker, reasons = None, []
     for reordered in (True,) if old.swapped else (False, True):
-        with suppress(Unexplained):
+        try:
             found = compare(old, new, vocabulary, reordered=reordered)
             proof = prove(found.differences, before, after)
             if proof and proof.label in SURE:
@@ -156,7 +161,9 @@ def _proof(old: View, new: View, vocabulary: Vocabulary) -> Proof | None:
                 weaker = weaker or proof
                 if not (found.added and found.dropped):
                     break
-    return weaker
+        except Unexplained as error:
+            reasons.append(str(error))
+    return weaker or next(iter(reasons), "its edits together settle no label")
 
 
 def _same() -> Proof:

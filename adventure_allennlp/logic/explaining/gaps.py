@@ -79,7 +79,7 @@ def _modifier(view: View, top: Word, other: View, head: Word) -> Difference:
         is_optional = head.child("auxpass") and not view.contexts.scopes_over_head(top)
         found = Dropping(fact, above) if is_optional else None
     if found is None:
-        raise Unexplained
+        raise Unexplained(f"'{text}' may do more than narrow what it hangs from")
     if found.kind == "condition":
         late = other.contexts.in_clause(head, CONDITION)
         return Difference(found.fact, found.above, late, is_operator=True)
@@ -95,7 +95,9 @@ def _member(view: View, member: Word, text: str, other: View, survivor: Word) ->
         above = map(without_rivals, (view.contexts.around(first), contexts.around(survivor)))
         return Difference(fact, next(above), next(above), is_operator=True)
     found = dropping_member(view.contexts, member, text)
-    if found is None or (member is first and is_of_verbs(first)):
+    if found is None:
+        raise Unexplained(f"what is said of the list may not hold of it without '{text}'")
+    if member is first and is_of_verbs(first):
         raise Unexplained  # The next verb would lose its subject.
     if is_of_verbs(first):
         place = conjunction_place(first, member)

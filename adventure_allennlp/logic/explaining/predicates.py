@@ -19,7 +19,7 @@ from adventure_allennlp.logic.scope import Scoped, verb_operators
 def check_tense(old: Word, new: Word) -> None:
     tenses = _tense(old), _tense(new)
     if None not in tenses and tenses[0] != tenses[1]:
-        raise Unexplained
+        raise Unexplained("the tense changes")
     # Whoever was building a house may never have built it.
     was_going_on = tenses[0] == "past" and old.finite.lemma == "be" and old.tag == "VBG" != new.tag
     if was_going_on and not new.child("auxpass"):

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from itertools import product
 from typing import NamedTuple
 
+from adventure_allennlp.knowledge.operators import Operator
 from adventure_allennlp.knowledge.relation import Relation
 from adventure_allennlp.logic.algebra import join_all, label_of
-from adventure_allennlp.logic.derivation import Context, Derivation, Fact, derive
+from adventure_allennlp.logic.derivation import Context, Derivation, Fact, blocker, derive
 from adventure_allennlp.pairs import Label
 from adventure_allennlp.pairs.step import Step
 
@@ -22,6 +23,11 @@ _Outcome = list[Derivation | None]
 
 class Unexplained(Exception):
     """Two views differ in a way that the logic has no relation for."""
+
+    def __init__(
+        self, why: str = "they differ in a way that the logic has no relation for"
+    ) -> None:
+        super().__init__(why)
 
 
 class Difference(NamedTuple):
@@ -55,19 +61,22 @@ def prove(
 ) -> Proof | None:
     """A label for these edits, made between the steps that are fixed `before` and `after`."""
     if len(differences) > MAX_EDITS:
-        return None
+        raise Unexplained(f"they differ by over {MAX_EDITS} edits")
     outcomes = [
         [None if above is None else derive(each.fact, above) for above in (each.early, each.late)]
         for each in differences
     ]
     shifting = sum(each.is_operator for each in differences)
     for each, (early, late) in zip(differences, outcomes, strict=True):
-        if not (early or late):
-            return None
+        stops = [
+            op
+            for c in (each.early, each.late)
+            if c is not None and (op := blocker(each.fact.relation, c))
+        ]
+        if stops and (len(differences) == 1 or not (early or late) or any(op.why for op in stops)):
+            raise Unexplained(_why_closed(each.fact, max(stops, key=lambda op: bool(op.why))))
         # With no other operator changed, the two parses must agree on what the edit does.
         if shifting == each.is_operator and early and late and early.relation is not late.relation:
-            return None
-        if len(differences) == 1 and None not in (each.early, each.late) and not (early and late):
             return None
     times = product(*([late for late in (False, True) if both[late]] for both in outcomes))
     chains = [(*before, *_ordered(differences, outcomes, late), *after) for late in times]
@@ -89,6 +98,12 @@ def prove(
     )
     label = None if any(unsure) else _short_of_proof(differences, outcomes, [*before, *after])
     return Proof(label, chains[0]) if label else None
+
+
+def _why_closed(fact: Fact, stop: Operator) -> str:
+    place = f"under '{stop.word}'" if stop.word else "in that place"
+    edit = f"'{fact.old}' to '{fact.new}'" if fact.old and fact.new else f"'{fact.old}{fact.new}'"
+    return f"{edit}: {stop.why or f'the logic does not know what an edit does {place}'}"
 
 
 def _changes_topic(difference: Difference, outcome: _Outcome) -> bool:
@@ -125,5 +140,9 @@ def _short_of_proof(
         return Label.NEUTRAL
     # "Some dog barked" and "some dog did not" can both hold, but a reader may think of one dog.
     survives = any(found and found.relation in _DENYING for found in outcomes[opposing[0]])
-    is_sure = survives and differences[opposing[0]].is_operator
+    edit = differences[opposing[0]]
+    # "Cannot" says more than "does not", and so may deny what lies outside the clause: "is able".
+    is_sure = (
+        survives and edit.is_operator and not (fixed and edit.fact.relation is Relation.EXCLUSIVE)
+    )
     return Label.NEUTRAL if is_sure else Label.NOT_ENTAILMENT

@@ -161,7 +161,7 @@ def _in_order(view: View, head: Word) -> list[Word]:
 
     if not is_verb(head) or head.dep == "amod":
         listed = conjuncts(head) if head.dep != "conj" else [head]
-        if "respectively" not in view.sentence.vocabulary:
+        if listed[1:] and not fits(view.sentence, head, "keeps_its_order"):
             listed.sort(key=lambda word: word.lemma)
         return [word for each in listed for word in _with_children(view, each)]
     own = set(head.subtree()) | (
