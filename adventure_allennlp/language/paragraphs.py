@@ -98,7 +98,7 @@ def parts_of(text: str) -> list[Part]:
             parts.clear()
         part = _alone(text, start, end, opens=opens)
         is_item = in_list and (_MARKS.match(sentence) or text[:start].rstrip().endswith(":"))
-        is_item = is_item or _LINE_OF_LIST.search(sentence)
+        is_item = is_item or bool(_LINE_OF_LIST.search(sentence))
         leans = not opens and _LEANS.search(part.text)
         is_short = part.text.count(" ") < (_SHORTEST_ITEM - 1 if _MARKS.match(sentence) else 1)
         if not is_short and not (is_item or leans or _is_quoted(text, start, end)):

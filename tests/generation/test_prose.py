@@ -99,3 +99,29 @@ def test_no_row_lends_its_words_to_another():
     made = [pair for pair in Augmenter()(sentences + others) if pair.line <= len(sentences)]
     assert made
     assert made == Augmenter()(sentences)
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "You can return items within 30 days.",
+        "Orders placed before 2 pm ship the same day.",
+        "You must submit a report within 7 days.",
+        "Take two tablets after 6 pm.",
+        "She said she would decide by 3 March 2025.",
+        "Workers could contribute up to $500.",
+        "The order stands if it is paid within 30 days.",
+        "Applicants need to be at least 18 years old.",
+        "Payment is due by 3 March 2025.",
+        "The two parcels weigh 12 kg and 37 kg.",
+    ],
+)
+def test_a_term_is_only_said_in_other_words(sentence):
+    pairs = Augmenter(["amount", "date", "number", *WORD_RULES])(sentence)
+    relations = {step.words for pair in pairs if pair.label == E for step in pair.steps}
+    assert relations <= {"equivalent"}
+
+
+def test_a_fact_may_be_said_more_loosely():
+    made = Augmenter(["amount"])("The parcel arrived within 14 days.")
+    assert "entailed" in {step.words for pair in made if pair.label == E for step in pair.steps}

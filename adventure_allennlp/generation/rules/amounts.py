@@ -7,13 +7,13 @@ from random import Random
 from adventure_allennlp.generation.context import some
 from adventure_allennlp.generation.edits import Edit, derived
 from adventure_allennlp.generation.rules.rule import Rule
-from adventure_allennlp.knowledge.operators import SUBORDINATORS
 from adventure_allennlp.knowledge.relation import Relation
 from adventure_allennlp.language.grouping import quantities
 from adventure_allennlp.language.quantities import Kind, Quantity
 from adventure_allennlp.language.quantities.rewriting import Rewriter
 from adventure_allennlp.language.sentence import Sentence, Word
 from adventure_allennlp.logic.amounts import amount_fact
+from adventure_allennlp.logic.constructions.conditions import fits
 from adventure_allennlp.logic.contexts import Contexts
 from adventure_allennlp.logic.derivation import project
 
@@ -40,16 +40,17 @@ class _QuantityRule(Rule):
         self, sentence: Sentence, quantity: Quantity, words: list[Word]
     ) -> Iterator[Edit]:
         noun = words[-1].head
-        ranked = (
-            [noun] if quantity.kind in (Kind.RANK, Kind.ORDINAL) else []
-        )  # "the top two sellers"
-        text, above = sentence.text, sentence.shared(Contexts).of_quantity([*words, *ranked])
+        is_ranked = quantity.kind in (Kind.RANK, Kind.ORDINAL)  # "the top two sellers"
+        text, above = (
+            sentence.text,
+            sentence.shared(Contexts).of_quantity(words + [noun] * is_ranked),
+        )
         if project(Relation.EQUIVALENT, above) is None:
             return
-        is_limit = any(each.word in ("can", "could") for each in above)
-        is_supposed = any(each.word in SUBORDINATORS and not each.is_upward for each in above)
-        # "Two people, a man and a woman" counts them twice.
-        is_listed = quantity.kind is Kind.COUNT and (noun.child("appos") or ":" in text)
+        if quantity.unit:  # A bound before "12 kg and 37 kg" would be read as that of both.
+            is_listed = fits(sentence, words[-1], "listed")
+        else:  # "Two people, a man and a woman" counts them twice.
+            is_listed = quantity.kind is Kind.COUNT and bool(noun.child("appos") or ":" in text)
         rewriter = Rewriter(quantity, text, Random(text))
         for new, read in islice(rewriter.read_back(self.proposals(sentence, rewriter)), _VARIANTS):
             fact = amount_fact(quantity, read, text[quantity.start : quantity.end], new)
@@ -57,7 +58,7 @@ class _QuantityRule(Rule):
                 continue
             if fact.relation is Relation.NEGATED:  # Only "not" stands for a sentence's negation.
                 fact = fact._replace(relation=Relation.EXCLUSIVE)
-            if fact.relation is Relation.EQUIVALENT or not (is_limit or is_supposed or is_listed):
+            if fact.relation is Relation.EQUIVALENT or not is_listed:
                 yield from derived((quantity.start, quantity.end, new), fact, above)
 
 
