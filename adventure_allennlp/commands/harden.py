@@ -29,7 +29,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("-o", "--output", required=True, metavar="DIR", help="a new folder for the model")
     for name, field in Settings.model_fields.items():
         if field.title:
-            meaning = field.description + (f" (default: {field.default})" if field.default else "")
+            meaning = f"{field.description}{' (default: %(default)s)' if field.default else ''}"
             add(option_for(name), default=field.default, metavar=field.title, help=meaning)
         elif field.description:
             add(option_for(name), action="store_true", help=field.description)

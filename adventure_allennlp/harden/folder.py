@@ -43,6 +43,8 @@ class Folder:
         homes = {file.parent.resolve() for file in local_files(model)}
         if any(self.path.resolve().is_relative_to(home) for home in homes):
             raise InputError(f"{self.path} is in the source model's folder. Name a new folder.")
+        if any(home.is_relative_to(self.private.resolve()) for home in homes):
+            raise InputError(f"The source model is in {self.private}. Name a new folder.")
         if not (self.has_model or self.is_under_way):
             _require_empty(self.path)
         elif not (settings.recover or settings.force):
@@ -81,11 +83,11 @@ class Folder:
 
     def publish(self) -> None:
         """Put the drafts in an earlier run's place, and delete the checkpoints."""
-        for file in local_files(self.path):
-            file.unlink()
-        for name in ("training", "report.html"):  # Release 0.1 kept these with the model.
-            if (self.path / name).exists():
-                shutil.move(self.path / name, self.private / name)
+        # Release 0.1 kept the last two, which quote the user's text, with the model.
+        earlier = [*local_files(self.path), self.path / "training", self.path / "report.html"]
+        for file in filter(Path.exists, earlier):
+            (self.private / "replaced").mkdir(exist_ok=True)
+            shutil.move(file, self.private / "replaced" / file.name)
         # transformers knows a model by its config.
         for file in sorted(self.draft.iterdir(), key=lambda file: file.name == "config.json"):
             shutil.move(file, self.path / file.name)

@@ -169,7 +169,10 @@ def test_force_keeps_the_old_model_until_the_new_one_is_good(
     assert api.harden(source, TRAIN, output, recover=True, **options).passed
     new = contents(output)
     assert old.keys() - new.keys() == {"model.onnx"}
-    assert new["model.safetensors"] != old["model.safetensors"]
+    replaced = contents(f"{output}.private/replaced")
+    assert replaced["model.safetensors"] == old["model.safetensors"] != new["model.safetensors"]
+    with pytest.raises(InputError, match="source model is in"):
+        api.harden(f"{output}.private/replaced", TRAIN, output, force=True)
 
 
 def test_a_folder_of_the_first_release_opens(tiny_transformer, tmp_path):
