@@ -1,5 +1,6 @@
 """A Hugging Face sequence classifier, with its own head, as the discriminator."""
 
+import logging
 from collections.abc import Mapping, Sequence
 from typing import Any, Dict, List, Optional, Union
 
@@ -13,6 +14,8 @@ from adventure_allennlp.errors import InputError
 from adventure_allennlp.harden.student import Student, target_losses
 from adventure_allennlp.models.pair_classifier import PairClassifier, pair_losses
 from adventure_allennlp.pairs import Pair
+
+logger = logging.getLogger(__name__)
 
 
 @Model.register("hugging_face")
@@ -84,6 +87,9 @@ class HuggingFaceClassifier(PairClassifier):
 
     def get_metrics(self, reset: bool = False) -> Dict[str, float]:
         counts = {"too_long": self._too_long} if self.training else {}
-        if reset:
+        if reset and self._too_long:
+            logger.warning(
+                "%d pair(s) were too long for the model, and had no weight.", self._too_long
+            )
             self._too_long = 0
         return super().get_metrics(reset) | counts

@@ -53,6 +53,17 @@ SCENARIOS = {
         {"trainer.num_epochs": 8, "trainer.validation_metric": "+loss", "trainer.patience": 2},
         ["after:model_state:3", "after:model_state:5"],
     ),
+    "hard pairs": (
+        {
+            "trainer.num_epochs": 5,
+            "trainer.validation_metric": "-loss",
+            "trainer.callbacks": [
+                SHARED["trainer.callbacks"][0]
+                | {"rule_policy": {"type": "contextual", "oversample": 3}}
+            ],
+        },
+        ["batch:11"],
+    ),
 }
 
 
@@ -88,7 +99,7 @@ def test_a_killed_run_recovers_to_the_archive_of_an_unbroken_one(train_tiny, tmp
     overrides, points = SHARED | SCENARIOS[scenario][0], SCENARIOS[scenario][1]
     unbroken = train_tiny(overrides)
     metrics = json.loads((unbroken / "metrics.json").read_text())
-    assert (metrics["best_epoch"], metrics["epoch"]) == (4 if scenario == "improving" else 2, 4)
+    assert (metrics["best_epoch"], metrics["epoch"]) == (2 if "patience" in scenario else 4, 4)
 
     def doomed(point):
         arrange_death(point)

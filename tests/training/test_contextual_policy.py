@@ -61,21 +61,6 @@ def test_oversampling_keeps_a_share_of_pairs_that_the_model_gets_wrong(share, le
     assert least <= sum(map(is_weak_spot, move.generated)) <= most
 
 
-def test_a_killed_run_recovers_exactly(tmp_path):
-    points = ["batch:5", "batch:8"]
-    overrides = json.dumps(CONFIG | {"trainer.num_epochs": 4})
-    command = [sys.executable, "tests/harness/killed_runs.py", tmp_path, overrides, *points]
-    result = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
-    assert result.returncode == 0, result.stderr[-3000:]
-    unbroken = tmp_path / "unbroken"
-    assert json.loads((unbroken / "metrics.json").read_text())["training_screened_wrong"] > 0
-    for point in points:
-        run, name = tmp_path / point.replace(":", "-"), "generated_epoch_3.jsonl"
-        assert (run / name).read_bytes() == (unbroken / name).read_bytes()
-        weights = [torch.load(folder / "best.th") for folder in (run, unbroken)]
-        torch.testing.assert_close(*weights, rtol=0, atol=0)
-
-
 def test_two_workers_keep_one_policy_though_one_has_nothing_to_edit(tmp_path, pair_file):
     rows = [
         ("The old dog is sleeping.", "The dog is resting.", "entailment"),
