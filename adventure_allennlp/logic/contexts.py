@@ -77,6 +77,9 @@ class Contexts:
     clause can be read by itself, and `without` some of its words.
     """
 
+    # Whether a rule is read as a policy means it, and not by logic alone.
+    reads_terms = True
+
     def __init__(
         self,
         sentence: Sentence,
@@ -134,7 +137,7 @@ class Contexts:
         "Shipping is free on Sundays" does not say that it is free.
         """
         verb = clause_of(word)
-        if not kind(self.sentence, verb):
+        if not (self.reads_terms and kind(self.sentence, verb)):
             return False
         above = self.in_clause(verb, word.i if word is not verb else math.inf)
         return all(each.is_upward or each.why for each in above)
@@ -157,6 +160,8 @@ class Contexts:
             context = (_UNKNOWN, *context)
         context = tuple(each for each in context if not each.passes_amounts)
         verb = clause_of(top)
+        if not self.reads_terms:
+            return context
         if (verb.dep == "acl" or is_past(verb)) and is_rule(self.sentence, verb):
             return (_TERM, *context)  # "Orders placed before 2 pm", however it was parsed.
         return (_LIMIT, *context) if self._is_limit(words, verb, context) else context
@@ -199,6 +204,11 @@ class Contexts:
         if verb not in self._operators:
             found = clause_operators(self.sentence, verb, self.phrase)
             found = [each for each in found if not any(w in self._without for w in each.words)]
+            for n, each in enumerate(found if self.reads_terms else ()):
+                if each.operator.word in ("can", "could") and is_rule(self.sentence, verb):
+                    found[n] = each._replace(
+                        operator=operator(each.operator.word, "permission o/o")
+                    )
             if verb is self._denied:
                 found.append(Scoped(verb.finite.i - 0.1, ADVERBS["not"]))
             self._operators[verb] = sorted(found, key=lambda each: each.place)
@@ -313,7 +323,7 @@ class Contexts:
         if name and SUBORDINATORS[name].main.implies != "+-":
             return (SUBORDINATORS[name].clause, *self.in_clause(head, CONDITION))
         above = self.in_clause(head, math.inf)
-        if name not in _CONCESSIVE and is_rule(self.sentence, head):
+        if self.reads_terms and name not in _CONCESSIVE and is_rule(self.sentence, head):
             return (_TERM, *above)  # "You get a refund after we receive the item."
         if name:
             own = (

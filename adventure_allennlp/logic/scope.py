@@ -16,7 +16,7 @@ from adventure_allennlp.knowledge.operators import (
 )
 from adventure_allennlp.language.grouping import quantities
 from adventure_allennlp.language.sentence import AUXILIARIES, FINITE, SUBJECTS, Sentence, Word
-from adventure_allennlp.logic.clauses import heads_clause, is_rule, is_verb, subordinator_of
+from adventure_allennlp.logic.clauses import heads_clause, is_verb, subordinator_of
 from adventure_allennlp.logic.embedding import closed
 from adventure_allennlp.logic.noun_phrases import NounPhrase, is_nominal
 
@@ -64,10 +64,7 @@ def verb_operators(sentence: Sentence, verb: Word) -> Iterator[Scoped]:
                 taken = following
                 yield Scoped(child.i, NEGATED_MODALS[child.full], (child, following))
             else:
-                modal = MODALS.get(child.full) or closed(child.lower)
-                if modal.why and child.full != "may" and not is_rule(sentence, verb):
-                    modal = operator(child.full, "upward o/o")  # An ability.
-                yield Scoped(child.i, modal, words)
+                yield Scoped(child.i, MODALS.get(child.full) or closed(child.lower), words)
         elif child is not taken and child.dep in ("neg", "advmod", "prep", "intj"):
             if child.children:
                 words = tuple(child.subtree()) if len(child.children) == 1 else words

@@ -62,13 +62,17 @@ class Marked(NamedTuple):
     table: np.ndarray
 
 
+class _Contexts(Contexts):
+    reads_terms = False  # Stored models were trained on the marks of logic alone.
+
+
 def marked(sentence: Sentence, limit: int) -> Marked:
     """Of the first `limit` words. A last full stop is left out, since it says nothing."""
     words = sentence.words
     words = (words[:-1] if words[1:] and words[-1].lower == "." else words)[:limit]
     if not words:  # The text was only a list's bullet, or invisible.
         return _of_unparsed(sentence.text)
-    contexts = sentence.shared(Contexts)
+    contexts = _Contexts(sentence)
     found = [each for each in sentence.shared(quantities) if each[1][-1].i < len(words)]
     amounts = {word: contexts.of_quantity(span) for _, span in found for word in span}
     truths = {clause: _truth(contexts, clause) for clause in set(map(clause_of, words))}
