@@ -4,9 +4,7 @@ from typing import NamedTuple
 
 from adventure_allennlp.knowledge.operators import QUANTIFIERS, Quantifier
 from adventure_allennlp.knowledge.relation import Relation
-from adventure_allennlp.language.quantities import Monotony
 from adventure_allennlp.language.sentence import Word
-from adventure_allennlp.logic.algebra import converse
 from adventure_allennlp.logic.amounts import amount_fact
 from adventure_allennlp.logic.constructions.views import View
 from adventure_allennlp.logic.derivation import Context, Fact, project, without_rivals
@@ -72,10 +70,6 @@ def _fact(old: Determiner, new: Determiner) -> Fact | None:
     if old.phrase.count and new.phrase.count:
         alike = old.phrase.is_definite == new.phrase.is_definite and "only" not in "".join(names)
         return amount_fact(old.phrase.count, new.phrase.count, *names) if alike else None
-    if relation := _beyond_shares(old, new):
-        return Fact(*names, relation)
-    if relation := _beyond_shares(new, old):
-        return Fact(*names, converse(relation))
     if _names_same_thing(old, new):
         relation = Relation.ENTAILED if old.phrase.count else Relation.EQUIVALENT
         return Fact(*names, relation, one_scene=True) if old.plural == new.plural else None
@@ -92,18 +86,3 @@ def _names_same_thing(old: Determiner, new: Determiner) -> bool:
     """Whether "a dog" in the premise may be "the dog" in the hypothesis."""
     points_back = new.phrase.is_definite and not new.phrase.count
     return points_back and (old.phrase.is_definite or old.phrase.quantifier.scope.is_transparent)
-
-
-def _beyond_shares(old: Determiner, new: Determiner) -> Relation | None:
-    """The relations of "only", and of a number, to a word."""
-    count = old.phrase.count
-    if old.phrase.kind.startswith("only") and not new.name:
-        return Relation.ENTAILED
-    if not (count and new.name and new.reading.shares and new.reading.exact):
-        return None
-    if count.monotony in (Monotony.UPPER, Monotony.VAGUE) and new.reading.shares == {"none"}:
-        return None
-    if count.monotony is Monotony.VAGUE or old.phrase.is_definite:
-        return None
-    # A number does not say what share it is.
-    return None if quantifier_relation(old.reading, new.reading) else Relation.INDEPENDENT

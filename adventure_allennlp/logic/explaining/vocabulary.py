@@ -98,27 +98,12 @@ def _from_wordnet(old: str, new: str, pos: str) -> Relation | None:
     if up or not set(olds).isdisjoint(news) or pos != "n":
         return None
     if senses.linked_share(old, new, "n") is not None:
-        return _by_rarer_sense(old, new)
+        return None
     kinds = _above(olds[0]) & _above(news[0])
     is_species = _SORTS.isdisjoint((old, new)) and not any(
         named(sort) in _above(each[0]) for sort in _SORT_SENSES for each in (olds, news)
     )
     return Relation.EXCLUSIVE if is_species and kinds & set(map(named, _NATURAL_KINDS)) else None
-
-
-def _by_rarer_sense(old: str, new: str) -> Relation | None:
-    up, down = _is_under_any_sense(old, new), _is_under_any_sense(new, old)
-    if up == down or not set(senses_of(old, "n")).isdisjoint(senses_of(new, "n")):
-        return None
-    return Relation.ENTAILED if up else Relation.ENTAILING
-
-
-def _is_under_any_sense(narrow: str, broad: str) -> bool:
-    """For a thing in its usual sense, even a rare sense of the broader word will do."""
-    return any(
-        named("physical_entity.n.01") in above and not above.isdisjoint(senses_of(broad, "n"))
-        for above in map(_above, _literal_senses(narrow, "n")[:1])
-    )
 
 
 @lru_cache(CACHED_WORDS)
