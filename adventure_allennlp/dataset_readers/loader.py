@@ -82,10 +82,6 @@ class AugmentingLoader(DataLoader):
         self.reader.augmenter.prepare(self.pairs)
         return sample
 
-    def labels_to_generate(self, pairs: list[Pair]) -> frozenset[Label]:
-        """Takes what `start_training` returned."""
-        return frozenset(pair.label for pair in pairs) & frozenset(self._classes)
-
     def __len__(self) -> int:
         return self._batches or math.ceil(len(self.pairs) / self._batch_size)
 
@@ -99,13 +95,13 @@ class AugmentingLoader(DataLoader):
     def index_with(self, vocab: Vocabulary) -> None:
         self._vocab = vocab
         names = vocab.get_index_to_token_vocabulary("labels")
-        self._classes = [Label(names[index]) for index in range(len(names))]
-        self._meanings = meanings(self._classes)
+        self.classes = [Label(names[index]) for index in range(len(names))]
+        self._meanings = meanings(self.classes)
         for pair in self.pairs:
             if pair.label and not any(self._right(pair, pair.label)):
                 raise InputError(
                     f"{self._path}, line {pair.line}: the label is {pair.label}, but the model's "
-                    f"training pairs have only {' and '.join(sorted(self._classes))}. Train on "
+                    f"training pairs have only {' and '.join(sorted(self.classes))}. Train on "
                     "pairs of every label, or leave these pairs out."
                 )
 
@@ -162,9 +158,7 @@ class AugmentingLoader(DataLoader):
         right[[bool(each.pair.rule) and not self.reader.fits(each.pair) for each in instances]] = (
             True
         )
-        own = torch.tensor(
-            [[each["label"].label == c for c in self._classes] for each in instances]
-        )
+        own = torch.tensor([[each["label"].label == c for c in self.classes] for each in instances])
         batch["label"] = (right.byte() + own).argmax(1)
         # The callback vouches for the model: only a `PairClassifier` takes this.
         if self.reader.has_callback and right.sum(1).max() > 1:

@@ -24,13 +24,13 @@ _READING_KEYS = ("columns", "label_names", "encoding")
 
 class Size(Options):
     name: str
-    overrides: dict[str, Any] = Field({})
+    overrides: dict[str, Any] = Field(default={})
 
 
 class Row(Size):
     config: str
     # Accuracy in per cent, by set and then by size.
-    published: dict[str, dict[str, float]] = Field({})
+    published: dict[str, dict[str, float]] = Field(default={})
 
 
 class Spec(Options):
@@ -38,8 +38,8 @@ class Spec(Options):
     rows: list[Row] = Field(min_length=1)
     sizes: list[Size] = Field([Size(name="all")], min_length=1)
     seeds: list[Annotated[int, Field(ge=0, lt=2**32)]] = Field([1], min_length=1)
-    overrides: dict[str, Any] = Field({})
-    sets: list[SetFile] = Field([])
+    overrides: dict[str, Any] = Field(default={})
+    sets: list[SetFile] = Field(default=[])
 
     @model_validator(mode="after")
     def _check_names(self) -> Self:

@@ -60,6 +60,7 @@ class IntraDecomposableAttention(PairClassifier):
         distinct = torch.cat([self.project(vectors), self.null])
         # Shape: (tokens, hidden)
         words = distinct.index_select(0, rows)
+        contexts = words.new_zeros(len(words), 0)
 
         if self.intra is not None:
             # These scores depend on the two words alone, so each distinct word is read once.
@@ -68,15 +69,25 @@ class IntraDecomposableAttention(PairClassifier):
             offsets = places.unsqueeze(1) - steps
             buckets = torch.where(offsets.abs() > _FARTHEST, 2 * _FARTHEST + 1, offsets + _FARTHEST)
             scores = _take(keys @ keys.T, cells) + _take(self.distance_bias, buckets)
-            # Shape: (tokens, 2 * hidden)
-            words = torch.cat([words, both.attend(scores, both.sentences, words)], 1)
+            contexts = both.attend(scores, both.sentences, words)
 
-        premises, hypotheses = both.pad(self.attend(words)).chunk(2)
+        premises, hypotheses = both.pad(_through(self.attend, distinct, rows, contexts)).chunk(2)
         scores = premises @ hypotheses.mT
         others = (both.sentences + len(premises)) % len(lengths)
-        aligned = both.attend(both.pack(torch.cat([scores, scores.mT])), others, words)
-        totals = both.sum(self.compare(torch.cat([words, aligned], 1)))
+        scores = both.pack(torch.cat([scores, scores.mT]))
+        aligned = both.attend(scores, others, torch.cat([words, contexts], 1))
+        totals = both.sum(_through(self.compare, distinct, rows, torch.cat([contexts, aligned], 1)))
         return self.classify(self.aggregate(torch.cat(totals.chunk(2), 1)))
+
+
+def _through(
+    layers: torch.nn.Sequential, distinct: torch.Tensor, rows: torch.Tensor, rest: torch.Tensor
+) -> torch.Tensor:
+    """`layers` on `distinct[rows]` beside `rest`, with one first product for each distinct word."""
+    dropout, first = layers[:2]
+    on_words, on_rest = first.weight.split([distinct.size(1), rest.size(1)], 1)
+    from_words = torch.addmm(first.bias, dropout(distinct), on_words.T).index_select(0, rows)
+    return layers[2:](from_words.addmm(dropout(rest), on_rest.T))
 
 
 def _take(values: torch.Tensor, cells: torch.Tensor) -> torch.Tensor:

@@ -1,4 +1,4 @@
 """Repairs to AllenNLP 2.10.1, which has had its last release. Importing a module applies its own.
 
-Each has a test in tests/repairs/ that fails without it.
+Each has a test that fails without it: in tests/repairs/, or for --force, with the `train` command.
 """

@@ -232,7 +232,7 @@ class AdventureCallback(TrainerCallback):
 
     def _build_adversary(self, trainer: GradientDescentTrainer) -> Adversary:
         augmenter, device = trainer.data_loader.reader.augmenter, trainer.cuda_device
-        labels = trainer.data_loader.labels_to_generate(self._pairs)
+        labels = frozenset(trainer.data_loader.classes) & {pair.label for pair in self._pairs}
         generators = {}
         if self._generator_options:
             vocabulary = GeneratorVocabulary(self._pairs, self._pretrained_file)

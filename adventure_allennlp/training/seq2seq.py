@@ -160,7 +160,7 @@ class LstmSeq2Seq(Seq2Seq):
 
         def step(word: torch.Tensor) -> torch.Tensor:
             nonlocal state
-            scores, state = self._scores(word, state, memory, premises, word >= 0)
+            scores, state = self._scores(word, state, memory, premises, np.s_[:, 0])
             return choices.gather(1, choose(scores.masked_fill(unknown, _NEVER), temperature))
 
         return step
@@ -177,9 +177,9 @@ class LstmSeq2Seq(Seq2Seq):
         state: _State,
         memory: torch.Tensor,
         premises: torch.Tensor,
-        wanted: torch.Tensor,
+        wanted: torch.Tensor | tuple,
     ) -> tuple[torch.Tensor, _State]:
-        """For the word after each `wanted` one of `previous`."""
+        """For the word after each of `previous[wanted]`."""
         padding = (premises == PADDING).unsqueeze(1)
         outputs, state = self.decoder(self.dropout(self.embedding(previous)), state)
         attention = (self.query(outputs) @ memory.mT).masked_fill(padding, _NEVER).softmax(2)

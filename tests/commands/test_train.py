@@ -28,6 +28,9 @@ def adventure(monkeypatch, capsys):
     monkeypatch.setattr(root, "level", root.level)
     monkeypatch.setattr(sys, "excepthook", sys.excepthook)
 
+    # AllenNLP would look through all its modules at each call.
+    monkeypatch.setattr("allennlp.common.plugins.import_plugins", lambda: None)
+
     def run(*arguments):
         capsys.readouterr()
         return main(list(map(str, arguments))), *capsys.readouterr()
@@ -111,7 +114,7 @@ def test_force_keeps_the_old_run_until_the_new_one_is_done(
 
     monkeypatch.setattr(PairClassifier, "forward", failing)
     with nullcontext() if fails_at is None else pytest.raises(ZeroDivisionError):
-        train_tiny({"trainer.num_epochs": 2}, force=True)
+        train_tiny({"trainer.num_epochs": 2, "trainer.callbacks": ["adventure"]}, force=True)
     kept = [path.parent.name.partition("-")[0] for path in tmp_path.glob("*/old")]
     assert kept == {0: ["run"], 4: ["run.old"], None: []}[fails_at]
 

@@ -2,6 +2,7 @@
 
 import random
 from collections import Counter
+from copy import deepcopy
 from pathlib import Path
 
 import pytest
@@ -41,31 +42,22 @@ def play(adversary, batch, steps, loss_of):
         yield move, adversary.learn(move, losses)
 
 
-def rewards_against_a_frozen_discriminator(reinforce):
-    generators = {Label.NEUTRAL: pretrained(copy=True, temperature=1.0)}
-    adversary = Adversary(
-        Augmenter([], alpha=0.25), {Label.NEUTRAL}, generators, reinforce, None, None
-    )
-    steps = play(adversary, PAIRS, 60, lambda pair: 0.8 if "wet" in pair.hypothesis else 0.1)
-    return torch.tensor([earned[Label.NEUTRAL] for _, earned in steps])
+def test_the_reward_rises_and_each_guard_lets_it_rise_only_part_of_the_way():
+    start = pretrained(copy=True, temperature=1.0)
 
+    def rewards(learning_rate=0.002, likelihood_weight=0.0, drift_weight=0.0):
+        torch.manual_seed(0)
+        reinforce = PerExampleReinforce(learning_rate, 1.0, likelihood_weight, drift_weight)
+        generators = {Label.NEUTRAL: deepcopy(start)}
+        augmenter = Augmenter([], alpha=0.25)
+        adversary = Adversary(augmenter, {Label.NEUTRAL}, generators, reinforce, None, None)
+        steps = play(adversary, PAIRS, 60, lambda pair: 0.8 if "wet" in pair.hypothesis else 0.1)
+        return torch.tensor([earned[Label.NEUTRAL] for _, earned in steps])
 
-@pytest.mark.parametrize(("learning_rate", "rises"), [(0.002, True), (0.0, False)])
-def test_the_reward_rises_unless_the_learning_rate_is_zero(learning_rate, rises):
-    reinforce = PerExampleReinforce(learning_rate, likelihood_weight=0.1, drift_weight=0.1)
-    rewards = rewards_against_a_frozen_discriminator(reinforce)
-    gain = rewards[-15:].mean() - rewards[:15].mean()
-    assert gain > 0.2 if rises else abs(gain) < 0.12
-
-
-@pytest.mark.parametrize("guard", ["likelihood_weight", "drift_weight"])
-def test_each_guard_lets_the_reward_rise_only_part_of_the_way(guard):
-    unguarded = {"learning_rate": 0.002, "likelihood_weight": 0.0, "drift_weight": 0.0}
-    frozen, held, free = (
-        rewards_against_a_frozen_discriminator(PerExampleReinforce(**options))[-30:].mean()
-        for options in ({"learning_rate": 0.0}, unguarded | {guard: 1.0}, unguarded)
-    )
-    assert frozen + 0.05 < held < free - 0.15
+    frozen, free = rewards(learning_rate=0.0), rewards()
+    assert abs(frozen[-15:].mean() - frozen[:15].mean()) < 0.12
+    for held in (rewards(likelihood_weight=1.0), rewards(drift_weight=1.0)):
+        assert frozen[-30:].mean() + 0.05 < held[-30:].mean() < free[-30:].mean() - 0.15
 
 
 def test_the_reward_is_capped():

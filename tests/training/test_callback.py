@@ -50,7 +50,7 @@ def test_pretraining_is_never_the_best_epoch_and_uses_no_patience(train_tiny, mo
     monkeypatch.setattr(PairClassifier, "get_metrics", lambda *_, **__: {"accuracy": next(falling)})
     run = train_tiny(
         {
-            CALLBACK + "pretraining_epochs": 3,
+            "trainer.callbacks": [{"type": "adventure", "pretraining_epochs": 3}],
             "trainer.num_epochs": 9,
             "trainer.patience": 2,
             "trainer.checkpointer.keep_most_recent_by_count": 9,
@@ -62,8 +62,9 @@ def test_pretraining_is_never_the_best_epoch_and_uses_no_patience(train_tiny, mo
 
 
 @pytest.mark.parametrize("reinforce", [None, {"type": "batch"}, {"type": "per_example"}])
-def test_generators_move_after_pretraining_only_under_reinforce(train_tiny, reinforce):
-    run = train_tiny({CALLBACK + "reinforce": reinforce})
+def test_generators_move_after_pretraining_only_under_reinforce(train_tiny, tiny_run, reinforce):
+    is_tiny = reinforce == {"type": "per_example"}
+    run = tiny_run if is_tiny else train_tiny({CALLBACK + "reinforce": reinforce})
     before = torch.load(run / "generators_pretrained.th")
     after = torch.load(run / "training_state_e3_b0.th")["callbacks"][0]["adversary"]
     assert len(before) == 3
@@ -76,7 +77,7 @@ def test_generators_move_after_pretraining_only_under_reinforce(train_tiny, rein
     assert reinforce or written[0] == written[1]
 
 
-def test_validation_and_test_data_are_never_augmented(train_tiny, monkeypatch):
+def test_ablations_are_overrides_and_touch_only_training_data(train_tiny, monkeypatch):
     evaluated = []
     forward = PairClassifier.forward
 
@@ -90,24 +91,16 @@ def test_validation_and_test_data_are_never_augmented(train_tiny, monkeypatch):
             "dataset_reader.fraction": 0.6,
             "test_data_path": "fixtures/demo/dev.jsonl",
             "evaluate_on_test": True,
-        }
-    )
-    assert metrics(run)["training_original_pairs"] == 27
-    assert len(evaluated) == 2 * 45 + 45
-
-
-def test_ablations_are_overrides(train_tiny):
-    run = train_tiny(
-        {
             "dataset_reader.augmenters.negate": None,
             "dataset_reader.alpha": 0.4,
             CALLBACK + "generators.neutral": None,
         }
     )
-    assert metrics(run)["training_generated_pairs"] + metrics(run)["training_dropped_seq2seq"] <= 18
+    assert metrics(run)["training_original_pairs"] == 27
+    assert len(evaluated) == 2 * 45 + 45
+    assert metrics(run)["training_generated_pairs"] + metrics(run)["training_dropped_seq2seq"] <= 11
     rules = {p.rule for n in (1, 2) for p in read_pairs(run / f"generated_epoch_{n}.jsonl")}
-    assert "seq2seq_entailment" in rules
-    assert not rules & {"negate", "seq2seq_neutral"}
+    assert "seq2seq_entailment" in rules and not rules & {"negate", "seq2seq_neutral"}
 
 
 def test_two_class_data_gets_no_contradictions(train_tiny, pair_file):
@@ -135,7 +128,7 @@ def test_an_interrupted_run_leaves_no_archive(train_tiny, monkeypatch, tmp_path)
 
     monkeypatch.setattr(AdventureCallback, "on_epoch", interrupt)
     with pytest.raises(KeyboardInterrupt):
-        train_tiny()
+        train_tiny({"trainer.callbacks": ["adventure"]})
     assert (tmp_path / "run/best.th").exists()
     assert not (tmp_path / "run/model.tar.gz").exists()
 
