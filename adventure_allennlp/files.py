@@ -20,7 +20,7 @@ from adventure_allennlp.public_data.catalogue import DATASETS, files_of
 StrPath = str | os.PathLike[str]
 Lines = Iterable[tuple[int, str]]
 
-MAX_LINE_LENGTH = 1_000_000
+MAX_LINE_LENGTH = 20_000_000  # An answer's sources may be whole books.
 # In a row. A spreadsheet may save all of its 1,048,576 empty rows.
 MAX_BLANK_LINES = 1_100_000
 STANDARD_OUTPUT = "-"
@@ -42,15 +42,15 @@ def read_lines(path: StrPath, encoding: str = "utf-8") -> Iterator[tuple[int, st
     return whole_lines(read_pieces(path, encoding), path)
 
 
-def whole_lines(pieces: Lines, path: StrPath) -> Iterator[tuple[int, str]]:
+def whole_lines(pieces: Lines, path: StrPath, endings: bool = False) -> Iterator[tuple[int, str]]:
     """Turn the output of `read_pieces` into lines, refusing one that is past the limit."""
     for number, piece in pieces:
-        if len(line := piece.removesuffix("\n")) > MAX_LINE_LENGTH:
+        if len(line := piece.rstrip("\r\n")) > MAX_LINE_LENGTH:
             raise InputError(
                 f"{path}, line {number}: the line is longer than the limit of "
                 f"{MAX_LINE_LENGTH:,} characters. Put one record on each line."
             )
-        yield number, line.removeprefix("\ufeff")
+        yield number, (piece if endings else line).removeprefix("\ufeff")
 
 
 def read_pieces(path: StrPath, encoding: str = "utf-8") -> Iterator[tuple[int, str]]:
@@ -59,15 +59,15 @@ def read_pieces(path: StrPath, encoding: str = "utf-8") -> Iterator[tuple[int, s
     try:
         with open(path, "rb") as file:
             binary = gzip.GzipFile(fileobj=file) if file.peek(2)[:2] == b"\x1f\x8b" else file
-            text = io.TextIOWrapper(binary, encoding)
-            while piece := text.readline(MAX_LINE_LENGTH + 1):
+            text = io.TextIOWrapper(binary, encoding, newline="")
+            while piece := text.readline(MAX_LINE_LENGTH + 2):
                 if (blanks := blanks + 1 if piece.isspace() else 0) > MAX_BLANK_LINES:
                     raise InputError(
                         f"{path}, line {number}: over {MAX_BLANK_LINES:,} lines in a row are "
                         "blank. Check that it is the right file."
                     )
                 yield number, piece
-                number += piece.endswith("\n")
+                number += piece.endswith(("\n", "\r"))
     except UnicodeError as error:
         if (suffix := format_suffix(path)) in _NOT_TEXT_SUFFIXES:
             problem = f"is in the {suffix[1:]} format, and cannot be read as text"

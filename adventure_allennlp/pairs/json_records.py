@@ -4,7 +4,6 @@ import json
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import chain
 from typing import Any
 
 from adventure_allennlp.errors import InputError
@@ -13,7 +12,8 @@ from adventure_allennlp.pairs.cells import IsHeader
 
 Records = Iterator[tuple[int, Any]]
 
-_WRAPPER = "data"
+# The others are those of a DeepEval test run.
+_WRAPPERS, _TEST_RUN = ("data", "testCases"), "testRunData"
 _SPACE = re.compile(r"[\s\ufeff]*")
 # Python writes NaN for a gap, though JSON has no such value.
 _decode = json.JSONDecoder(parse_constant=lambda _: None).raw_decode
@@ -43,9 +43,12 @@ def _object_records(stream: "_Stream", path: StrPath, is_header: IsHeader) -> Re
             return
     record, is_wrapper = {}, False
     for key in stream.names():
-        if key == _WRAPPER and stream.peek() == "[":
+        if key in _WRAPPERS and stream.peek() == "[":
             is_wrapper = True
             yield from stream.items()
+        elif key == _TEST_RUN and stream.peek() == "{":
+            is_wrapper = True
+            yield from _object_records(stream, path, is_header)
         elif stream.peek() == "{":  # A whole column may be past the limit.
             record[key] = {name: stream.value() for name in stream.names()}
         else:
@@ -53,8 +56,8 @@ def _object_records(stream: "_Stream", path: StrPath, is_header: IsHeader) -> Re
     if is_wrapper:
         return
     if is_header(record) and _is_frame(record):
-        for index in dict.fromkeys(chain(*record.values())):
-            yield line, {key: column.get(index) for key, column in record.items()}
+        for index in next(iter(record.values())):
+            yield line, {key: column[index] for key, column in record.items()}
         return
     for key, value in record.items():
         if isinstance(value, list) and any(isinstance(v, dict) and is_header(v) for v in value):
@@ -64,7 +67,8 @@ def _object_records(stream: "_Stream", path: StrPath, is_header: IsHeader) -> Re
 
 def _is_frame(record: dict[str, Any]) -> bool:
     """pandas' `to_json` writes each column as an object, keyed by the rows' numbers."""
-    return all(isinstance(value, dict) for value in record.values())
+    rows = [value.keys() if isinstance(value, dict) else None for value in record.values()]
+    return all(each is not None and each == rows[0] for each in rows)
 
 
 class _Stream:

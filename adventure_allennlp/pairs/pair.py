@@ -16,6 +16,7 @@ class Label(StrEnum):
 
 
 NEGATIVE = frozenset(Label) - {Label.ENTAILMENT}
+PASSAGE_BREAK = "\n\n"
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,6 +40,16 @@ class Pair:
     extras: dict[str, Any] = field(default_factory=dict, compare=False)
     # Other answers that count as right, such as contradiction for a swapped name.
     also_right: frozenset[Label] = field(default=frozenset(), compare=False)
+    # What the hypothesis answers, and the passages that were joined to make the premise.
+    question: str | None = field(default=None, compare=False)
+    passages: tuple[str, ...] = field(default=(), compare=False)
+
+    @property
+    def sources(self) -> tuple[str, ...]:
+        """The passages, unless the premise was edited since; or the premise alone; or nothing."""
+        if self.passages and PASSAGE_BREAK.join(self.passages) == self.premise:
+            return self.passages
+        return (self.premise,) if self.premise.strip() else ()
 
     @property
     def right_labels(self) -> frozenset[Label]:

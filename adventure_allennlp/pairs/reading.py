@@ -32,6 +32,7 @@ def read_pairs(
     label_names: LabelNames | None = None,
     encoding: str = "utf-8",
     strict_labels: bool = True,
+    answers: bool = False,
 ) -> Iterator[Pair]:
     """Stream the pairs in a JSON Lines, JSON, CSV, TSV, xlsx or Parquet file, or a saved Dataset.
 
@@ -39,11 +40,12 @@ def read_pairs(
     They may not be the most. Otherwise every row is kept, and a pair's label may be None.
     Without `strict_labels`, so is one that cannot be read, whose value stays in `extras`.
 
-    `columns` maps `premise`, `hypothesis`, `label`, `pair_id` or `category` to an unusual name in
-    the file. `label_names` lists the labels that 0, 1, 2 stand for, or maps values to labels.
+    `columns` maps `premise`, `hypothesis`, `label`, `pair_id`, `category` or `question` to a name
+    or a dotted path. `label_names` lists the labels that 0, 1, 2 stand for, or maps values to
+    labels. With `answers`, the two texts may be empty or long, and are kept exactly as they are.
     Anything else amiss raises `InputError`, which names the line. `-` is standard input.
     """
-    parser = RecordParser(labelled, columns, label_names, strict_labels)
+    parser = RecordParser(labelled, columns, label_names, strict_labels, answers)
     path = "/dev/stdin" if path == "-" else path
     if os.path.isdir(path) or starts_with(path, b"PAR1\x15"):
         from adventure_allennlp.pairs.arrow import arrow_records
@@ -75,6 +77,8 @@ def parse_records(
         else:
             kept += 1
             yield pair
+    if missing := next(filter(None, parser.never_found.values()), None):
+        raise InputError(f"{name}: {missing}")
     if parser.labelled and skipped > kept:
         raise InputError(
             f"{name}: {f'only {kept:,}' if kept else 'none'} of its {kept + skipped:,} pairs has a "
@@ -96,7 +100,7 @@ def _text_records(path: StrPath, encoding: str, parser: RecordParser) -> Records
         return iter(())
     if _JSON.match(top[0][1]) or format_suffix(path) in (".json", ".jsonl"):
         return json_records(pieces, path, top[0][0], parser.is_header)
-    return _table_rows(whole_lines(pieces, path), path, parser)
+    return _table_rows(whole_lines(pieces, path, endings=parser.answers), path, parser)
 
 
 def _table_rows(lines: Lines, path: StrPath, parser: RecordParser) -> Records:
@@ -113,4 +117,4 @@ def _table_rows(lines: Lines, path: StrPath, parser: RecordParser) -> Records:
         "Start the file with a header such as premise,hypothesis,label, or name its columns with "
         "--columns premise=NAME,hypothesis=NAME,label=NAME (`columns` in a config)."
     )
-    return table_rows(lines, path, parser.is_header, advice)
+    return table_rows(lines, path, parser.is_header, advice, exact=parser.answers)

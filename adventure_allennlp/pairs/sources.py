@@ -24,6 +24,7 @@ def as_pairs(
     columns: Mapping[str, str] | None = None,
     label_names: LabelNames | None = None,
     encoding: str = "utf-8",
+    answers: bool = False,
 ) -> Iterator[Pair]:
     """Stream the pairs in a file, a DataFrame, a `datasets.Dataset`, or a dict of columns.
 
@@ -31,10 +32,9 @@ def as_pairs(
     and label. The options and checks are those of `read_pairs`. Rows are numbered from 1.
     """
     if isinstance(source, str | os.PathLike):
-        return read_pairs(
-            source, labelled=labelled, columns=columns, label_names=label_names, encoding=encoding
-        )
-    parser = RecordParser(labelled, columns, label_names)
+        options: Any = {"columns": columns, "label_names": label_names, "encoding": encoding}
+        return read_pairs(source, labelled=labelled, answers=answers, **options)
+    parser = RecordParser(labelled, columns, label_names, answers=answers)
     rows: Iterable[object]
     if hasattr(source, "features") and hasattr(source, "with_format"):
         name, rows = "the Dataset", source.with_format(None)
@@ -84,6 +84,8 @@ def _is_column(value: object) -> bool:
 def _record(item: object) -> object:
     if hasattr(item, "_asdict"):
         item = item._asdict()
+    elif hasattr(item, "model_dump"):  # A Ragas sample, or a DeepEval test case.
+        item = item.model_dump()
     elif isinstance(item, tuple | list) and len(item) in (2, 3):
         item = dict(zip(("premise", "hypothesis", "label"), item, strict=False))
     if not isinstance(item, Mapping):

@@ -49,30 +49,35 @@ def read_table(path: StrPath, required_columns: Collection[str], encoding: str =
         yield number, {wanted.get(simplify(name), name): cell for name, cell in row.items()}
 
 
-def table_rows(lines: Lines, path: StrPath, is_header: IsHeader, advice: str) -> Rows:
-    """Find the header, which settles the delimiter, and yield the rows below it."""
+def table_rows(
+    lines: Lines, path: StrPath, is_header: IsHeader, advice: str, exact: bool = False
+) -> Rows:
+    """Find the header, which settles the delimiter, and yield the rows below it.
+
+    Unless `exact`, cells lose the spaces round them.
+    """
     lines = iter(lines)
     number, header, delimiter = _find_header(lines, path, is_header, advice)
     lines = chain([(number, header)], lines)
     if delimiter == "\t" and '"' not in header:
         split = _tab_rows(lines, header.rstrip().count("\t") + 1)
     else:
-        split = _csv_rows(lines, delimiter, path)
-    cleaned = ((number, [unescape_formula(c.strip()) for c in cells]) for number, cells in split)
-    rows = peekable(row for row in cleaned if any(row[1]))
+        split = _csv_rows(lines, delimiter, path, spaced=not exact or f"{delimiter} " in header)
+    clean = unescape_formula if exact else lambda cell: unescape_formula(cell.strip())
+    rows = peekable((n, list(map(clean, cells))) for n, cells in split if "".join(cells).strip())
     names: list[str] = []
     may_be_from_r = delimiter == "\t" or header.startswith('"')
     for number, cells in rows:
         # Files that were joined end to end each have a header.
         if not names or is_header(cells):
-            names = list(rstrip(cells, lambda name: not name))
+            names = list(rstrip(map(str.strip, cells), lambda name: not name))
             check_names(names, f"{path}, line {number}")
             # R numbers the rows in a first column that its header leaves out.
             first = rows.peek((0, [""]))[1]
             is_longer = may_be_from_r and len(first) == len(names) + 1 and first[-1]
             keys = ["", *names] if is_longer and first[0].strip('"').isdecimal() else names
             continue
-        if any(cells[len(keys) :]) or (keys != names and len(cells) != len(keys)):
+        if "".join(cells[len(keys) :]).strip() or (keys != names and len(cells) != len(keys)):
             raise InputError(
                 f"{path}, line {number}: the row has {len(cells)} cells, and should have "
                 f"{len(keys)}. Put double quotes round a cell that holds {delimiter!r}, and name "
@@ -82,7 +87,7 @@ def table_rows(lines: Lines, path: StrPath, is_header: IsHeader, advice: str) ->
 
 
 def is_blank(line: str) -> bool:
-    return not line.strip(DELIMITERS + " \n\ufeff")
+    return not line.strip(DELIMITERS + " \r\n\ufeff")
 
 
 def split_line(line: str, delimiter: str) -> list[str]:
@@ -108,7 +113,9 @@ def _find_header(
     raise InputError(f"{path}{titles[0] if titles else ' is empty'}. {advice}")
 
 
-def _csv_rows(lines: Lines, delimiter: str, path: StrPath) -> Iterator[tuple[int, list[str]]]:
+def _csv_rows(
+    lines: Lines, delimiter: str, path: StrPath, spaced: bool
+) -> Iterator[tuple[int, list[str]]]:
     row: list[tuple[int, str]] = []  # The lines of the row that is being read.
 
     def texts() -> Iterator[str]:
@@ -118,10 +125,10 @@ def _csv_rows(lines: Lines, delimiter: str, path: StrPath) -> Iterator[tuple[int
             row.append((number, line))
             if size > MAX_LINE_LENGTH:
                 raise csv.Error(f"it is longer than the limit of {MAX_LINE_LENGTH:,} characters")
-            yield line + "\n"
+            yield _ended(line)
 
     try:
-        for cells in csv.reader(texts(), delimiter=delimiter, skipinitialspace=True, strict=True):
+        for cells in csv.reader(texts(), delimiter=delimiter, skipinitialspace=spaced, strict=True):
             if cut := _cut_at_comma(cells, row[0][1]):
                 raise InputError(
                     f"{path}, line {row[0][0]}: the comma after {cut[-40:]!r} seems part of a "
@@ -154,7 +161,7 @@ def _tab_rows(lines: Lines, width: int) -> Iterator[tuple[int, list[str]]]:
     """
     ahead = peekable(lines)
     for number, line in ahead:
-        cells = line.split("\t")
+        cells = line.rstrip("\r\n").split("\t")
         if '"' in line:
             cells = _row_with_quoted_breaks(line, ahead, width) or list(map(_unquote, cells))
         yield number, cells
@@ -163,7 +170,7 @@ def _tab_rows(lines: Lines, width: int) -> Iterator[tuple[int, list[str]]]:
 def _row_with_quoted_breaks(line: str, ahead: peekable, width: int) -> list[str] | None:
     """Take the row as CSV, if that makes one whole row out of lines that are not whole rows."""
     texts = [line, *(text for _, text in ahead[:_MAX_LINES_IN_ROW])]
-    reader = csv.reader((text + "\n" for text in texts), delimiter="\t", strict=True)
+    reader = csv.reader(map(_ended, texts), delimiter="\t", strict=True)
     try:
         cells = next(reader)
     except csv.Error:
@@ -172,6 +179,10 @@ def _row_with_quoted_breaks(line: str, ahead: peekable, width: int) -> list[str]
         return None
     consume(ahead, reader.line_num - 1)
     return cells
+
+
+def _ended(line: str) -> str:
+    return line if line.endswith(("\n", "\r")) else line + "\n"
 
 
 def _unquote(cell: str) -> str:

@@ -63,6 +63,7 @@ def pair_to_record(pair: Pair) -> dict[str, Any]:
         "sentence2": pair.hypothesis,
         "gold_label": pair.label and str(pair.label),
         "right_labels": right if len(right) > 1 else None,
+        "question": None if "question" in pair.extras else pair.question,
         "rule": pair.rule,
         "order": pair.order,
         "edit": pair.edit and {"from": pair.edit[0], "to": pair.edit[1]},

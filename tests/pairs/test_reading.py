@@ -239,14 +239,16 @@ def test_an_endless_line_is_refused_in_bounded_memory(read, start):
     bomb = gzip.compress(start.encode()) + megabyte * 1000
     tracemalloc.start()
     try:
-        with pytest.raises(InputError, match="1,000,000 characters"):
+        with pytest.raises(InputError, match="20,000,000 characters"):
             read(bomb)
-        assert tracemalloc.get_traced_memory()[1] < 30 * MAX_LINE_LENGTH
+        assert tracemalloc.get_traced_memory()[1] < 10 * MAX_LINE_LENGTH
     finally:
         tracemalloc.stop()
 
 
-def test_a_one_line_array_may_be_longer_than_a_line(read):
+def test_a_one_line_array_may_be_longer_than_a_line(read, monkeypatch):
+    for module in ("files", "pairs.json_records"):
+        monkeypatch.setattr(f"adventure_allennlp.{module}.MAX_LINE_LENGTH", 1_000_000)
     assert read(json.dumps(RECORDS * 15_000)) == CLEAN * 15_000
     assert read(json.dumps({"data": RECORDS * 15_000, "n": 1})) == CLEAN * 15_000
     frame = {key: dict.fromkeys(range(2000), "word " * 600) for key in ("premise", "hypothesis")}
