@@ -9,8 +9,9 @@ from threading import Lock
 from typing import Any
 
 from adventure_allennlp.classifiers.classifier import first_sentence
-from adventure_allennlp.classifiers.labels import own_labels
-from adventure_allennlp.classifiers.naming import Kind, folder_of, kind_of
+from adventure_allennlp.classifiers.formats import HHEM, HHEM_FOUNDATION, format_of
+from adventure_allennlp.classifiers.labels import NO_AND_YES, own_labels
+from adventure_allennlp.classifiers.naming import Kind, display_name, folder_of, kind_of
 from adventure_allennlp.errors import InputError
 from adventure_allennlp.pairs import Pair
 
@@ -26,7 +27,7 @@ class Checkpoint:
     """The config and tokenizer of `NAME`, `NAME@REVISION`, a folder or an ONNX file in one."""
 
     def __init__(self, name: str) -> None:
-        from transformers import AutoConfig
+        from transformers import AutoConfig, PretrainedConfig
 
         self.name = name
         self.revision: str | None = None
@@ -41,24 +42,36 @@ class Checkpoint:
         self._tokenizing = Lock()
         self._options = {"revision": self.revision or "main", "trust_remote_code": False}
         with self._loading():
-            self.config = AutoConfig.from_pretrained(self.source, **self._options)
+            saved, _ = PretrainedConfig.get_config_dict(self.source, **self._options)
+            self.format = format_of(display_name(name), saved)
+            base, options = self.source, self._options
+            if self.format is HHEM:
+                base, options = (
+                    saved.get("foundation", HHEM_FOUNDATION),
+                    {"trust_remote_code": False},
+                )
+            self.config = AutoConfig.from_pretrained(base, **options)
             # A config can name a repository of attention kernels, which is code too.
             self.config._attn_implementation = None
-            self._require_classifier()
-            self.tokenizer = self._load_tokenizer()
+            if not self.format:
+                self._require_classifier()
+            self.tokenizer = self._load_tokenizer(base, options)
         if len(self.tokenizer) <= len(self.tokenizer.all_special_ids):
             raise InputError(f"The model {name} has no tokenizer. Save it to the same folder.")
         keep_special_tokens_as_text(self.tokenizer)
+        self.tokenizer.split_special_tokens = not self.format  # A prompt has some of its own.
 
     @property
     def class_names(self) -> list[str]:
+        if self.format:
+            return list(NO_AND_YES)
         return [name for _, name in sorted(self.config.id2label.items())]
 
     @property
     def is_sigmoid(self) -> bool:
         """Whether each logit is a probability's own, and not a share of a softmax."""
         is_multi_label = self.config.problem_type == "multi_label_classification"
-        return is_multi_label or len(self.class_names) == 1
+        return (is_multi_label and not self.format) or len(self.class_names) == 1
 
     @cached_property
     def window(self) -> int:
@@ -88,7 +101,7 @@ class Checkpoint:
 
     def fits(self, pair: Pair) -> bool:
         """Whether the model reads all of the pair."""
-        text = pair.premise + pair.hypothesis
+        text = pair.premise + pair.hypothesis + (self.format.template if self.format else "")
         # A token of ASCII text takes a character at least, which spares most pairs a count.
         if text.isascii() and len(text) + _MOST_ADDED_TOKENS <= self.window:
             return True
@@ -96,7 +109,9 @@ class Checkpoint:
 
     def encode(self, pairs: Sequence[Pair], cut: bool = True) -> dict[str, list[list[int]]]:
         """The model's inputs, unpadded."""
-        texts = [pair.premise for pair in pairs], [pair.hypothesis for pair in pairs]
+        texts = [[pair.premise for pair in pairs], [pair.hypothesis for pair in pairs]]
+        if self.format:
+            texts = [self.format.prompts(list(pairs), self.tokenizer)]
         options = {"truncation": True, "max_length": self.window} if cut else {"verbose": False}
         # Under transformers 5, the tokenizers of ALBERT and XLNet leave these out unless asked.
         kind, types = self.config.model_type, getattr(self.config, "type_vocab_size", 0)
@@ -108,12 +123,22 @@ class Checkpoint:
     def load_model(self, **options: Any) -> Any:
         """The torch model with its head, in float32, whatever precision it is stored in."""
         import torch
-        from transformers import AutoModelForSequenceClassification
+        import transformers
+        from safetensors.torch import load_file
+        from transformers.utils import cached_file
 
         options |= self._options | {"config": self.config, "dtype": torch.float32}
+        loader = self.format.loader if self.format else "AutoModelForSequenceClassification"
         with self._loading():
-            model, found = AutoModelForSequenceClassification.from_pretrained(
-                self.source, output_loading_info=True, **options
+            source: str | None = self.source
+            if self.format is HHEM:
+                weights = load_file(
+                    cached_file(source, "model.safetensors", revision=self.revision)
+                )
+                options["state_dict"] = {k.removeprefix("t5."): v for k, v in weights.items()}
+                source = None
+            model, found = getattr(transformers, loader).from_pretrained(
+                source, output_loading_info=True, **options
             )
         if missing := sorted(found["missing_keys"]):
             raise InputError(
@@ -123,20 +148,25 @@ class Checkpoint:
         if getattr(model.config, "pad_token_id", None) is None:
             # GPT-2 refuses a batch without one. No token has this id, and we then pad nothing.
             model.config.pad_token_id = -1
+        if self.format:
+            self.format.give_two_logits(model, self.tokenizer)
         return model.eval()
 
-    def _load_tokenizer(self) -> Any:
+    def _load_tokenizer(self, source: str, options: dict[str, Any]) -> Any:
         from tokenizers import Tokenizer, models
         from transformers import AutoTokenizer, __version__
+        from transformers.utils import cached_file
 
-        tokenizer = AutoTokenizer.from_pretrained(self.source, **self._options)
+        tokenizer = AutoTokenizer.from_pretrained(source, **options)
         backend: Any = getattr(tokenizer, "backend_tokenizer", None)
         # transformers 5 builds a SentencePiece tokenizer anew, and it splits some text differently.
         is_rebuilt = backend and isinstance(backend.model, models.Unigram) and __version__ >= "5"
-        if is_rebuilt and (file := self._file("tokenizer.json")):
-            saved = Tokenizer.from_file(str(file))
-            for part in ("normalizer", "pre_tokenizer", "model"):
-                setattr(backend, part, getattr(saved, part))
+        if is_rebuilt:
+            with suppress(OSError):  # With no such file, transformers 4 builds it too.
+                file = cached_file(source, "tokenizer.json", revision=options.get("revision"))
+                saved = Tokenizer.from_file(file)
+                for part in ("normalizer", "pre_tokenizer", "model"):
+                    setattr(backend, part, getattr(saved, part))
         return tokenizer
 
     def _file(self, name: str) -> Path | None:

@@ -4,6 +4,7 @@ import os
 import reprlib
 from typing import Any
 
+from adventure_allennlp.classifiers.chat import ChatClassifier
 from adventure_allennlp.classifiers.checkpoint import Checkpoint
 from adventure_allennlp.classifiers.classifier import Classifier
 from adventure_allennlp.classifiers.devices import torch_device
@@ -39,14 +40,16 @@ def load_classifier(
     if not isinstance(model, str | os.PathLike):
         return _from_object(model, labels, keep_own_labels)
     name, kind = os.fspath(model), kind_of(model)
+    if kind in (Kind.ARCHIVE, Kind.CHAT) and labels and not keep_own_labels:
+        raise InputError(f"The model {name} names its own classes. Leave out --model-labels.")
     if kind is Kind.ARCHIVE:
-        if labels and not keep_own_labels:
-            raise InputError(f"The archive {name} names its own classes. Leave out --model-labels.")
         from adventure_allennlp.predictors.nli import load_predictor
 
         return load_predictor(name, overrides=overrides, cuda_device=_cuda_device(device))
     if overrides:
         raise InputError(f"--overrides changes an archive's config, and {name} is not an archive.")
+    if kind is Kind.CHAT:
+        return ChatClassifier(name)
     if kind is Kind.FUNCTION:
         return FunctionClassifier(NamedFunction(name), name, labels, keep_own_labels)
 

@@ -17,6 +17,7 @@ class Kind(Enum):
     FOLDER = auto()  # Of Hugging Face's, with torch or ONNX weights.
     HUB = auto()
     FUNCTION = auto()
+    CHAT = auto()
 
 
 def kind_of(model: StrPath) -> Kind:
@@ -29,6 +30,8 @@ def kind_of(model: StrPath) -> Kind:
         return Kind.FOLDER if is_transformers else Kind.ARCHIVE
     if path.exists():
         return Kind.FOLDER if path.suffix == ".onnx" else Kind.ARCHIVE
+    if re.fullmatch(r"openai:\S+", name):
+        return Kind.CHAT
     if _FUNCTION.fullmatch(name):
         return Kind.FUNCTION
     if isinstance(model, str) and _HUB_NAME.fullmatch(name) and not name.endswith(_FILE_ENDINGS):
@@ -43,6 +46,8 @@ def display_name(model: object) -> str:
     kind, name = kind_of(model), os.fspath(model)
     if kind is Kind.FUNCTION:
         return name.rpartition(":")[2]
+    if kind is Kind.CHAT:
+        return name.partition(":")[2]
     if kind is Kind.HUB:
         repository, at, revision = name.partition("@")
         return (

@@ -11,8 +11,8 @@ if TYPE_CHECKING:
     from adventure_allennlp.classifiers import Classifier
 
 MODEL_HELP = (
-    "an archive or a run's folder, a Hugging Face NAME[@REVISION] or folder, an ONNX folder, or "
-    "module:function"
+    "an archive or a run's folder, a Hugging Face NAME[@REVISION] or folder, an ONNX folder, "
+    "module:function, or openai:NAME"
 )
 
 
