@@ -4,15 +4,19 @@ import errno
 import gzip
 import io
 import os
+import re
 import secrets
 import shlex
 import shutil
 import sys
 import zlib
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from itertools import chain, repeat
 from pathlib import Path
 from typing import BinaryIO, TextIO
+
+from more_itertools import duplicates_everseen
 
 from adventure_allennlp.errors import InputError
 from adventure_allennlp.public_data.catalogue import DATASETS, files_of
@@ -188,6 +192,56 @@ def draft_of(path: StrPath, inputs: Iterable[StrPath] = ()) -> Iterator[Path]:
         raise
     finally:
         draft.unlink(missing_ok=True)
+
+
+def written(text: str, path: StrPath | None, inputs: Iterable[StrPath] = ()) -> str:
+    """`text`, which is also written to `path` if there is one."""
+    if path is not None:
+        with safe_output(path, inputs) as file:
+            file.write(text)
+    return text
+
+
+def partial_name(path: StrPath) -> str:
+    """Where a stopped run leaves what it had: `out.partial.jsonl`."""
+    return re.sub(r"(\.\w+)?(\.gz)?$", r".partial\g<0>", os.fspath(path), count=1, flags=re.I)
+
+
+@contextmanager
+def growing_output(path: StrPath | None) -> Iterator[Callable[[str], object]]:
+    """Write text that a kill must not lose. It is in the partial file until the block succeeds."""
+    if path is None:
+        yield len
+    elif path == STANDARD_OUTPUT or (os.path.exists(path) and not os.path.isfile(path)):
+        with safe_output(path) as file:
+            yield lambda text: print(text, end="", file=file, flush=True)
+    else:
+        partial, pack = Path(partial_name(path)), gzip.compress if is_gzip_name(path) else bytes
+        modes = chain(["wb"], repeat("ab"))  # An earlier partial file stays until there is news.
+
+        def write(text: str) -> None:
+            with open(partial, next(modes)) as file:
+                file.write(pack(text.encode()))
+
+        yield write
+        with draft_of(path) as draft:
+            shutil.copyfile(partial, draft)
+        partial.unlink()
+
+
+class _Checked(Exception):
+    """Leaves a draft without putting it in place."""
+
+
+def check_outputs(outputs: Sequence[StrPath], inputs: Sequence[StrPath]) -> None:
+    """So that a bad path stops a command before its slow part."""
+    for path in duplicates_everseen(outputs, key=os.path.realpath):
+        raise InputError(f"{path} is named for two outputs. Name a file for each.")
+    for path in outputs:
+        _refuse_an_input(Path(partial_name(path)), partial_name(path), inputs)
+        if path != STANDARD_OUTPUT:
+            with suppress(_Checked), draft_of(path, inputs):
+                raise _Checked
 
 
 def _refuse_an_input(target: Path, name: StrPath, inputs: Iterable[StrPath]) -> None:

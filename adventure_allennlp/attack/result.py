@@ -12,7 +12,7 @@ from more_itertools import interleave_longest, map_reduce
 
 from adventure_allennlp.display import text_table
 from adventure_allennlp.errors import InputError
-from adventure_allennlp.files import StrPath, safe_output
+from adventure_allennlp.files import StrPath, partial_name, written
 from adventure_allennlp.generation.inputs import Item, columns_of
 from adventure_allennlp.pages import render
 from adventure_allennlp.pages.wording import in_frame, mark_differences, percent, wilson
@@ -110,9 +110,7 @@ class AttackResult:
 
     def place_for(self, path: StrPath) -> StrPath:
         """Where an output goes. What a stopped attack found never replaces an earlier file."""
-        if not (self.stopped and os.path.isfile(path)):
-            return path
-        return re.sub(r"(\.\w+)?(\.gz)?$", r".partial\g<0>", os.fspath(path), count=1, flags=re.I)
+        return partial_name(path) if self.stopped and os.path.isfile(path) else path
 
     def write(self, path: StrPath) -> int:
         """Write the failures as a pair file, and return their count."""
@@ -192,10 +190,7 @@ class AttackResult:
         return place
 
     def _written(self, text: str, path: StrPath | None) -> str:
-        if path is not None:
-            with safe_output(self._beside(path), self._inputs) as file:
-                file.write(text)
-        return text
+        return written(text, path and self._beside(path), self._inputs)
 
 
 def _worst_first(weakness: Weakness) -> tuple[int, int, str]:

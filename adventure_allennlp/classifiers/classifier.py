@@ -2,11 +2,11 @@
 
 import reprlib
 from collections.abc import Iterable, Sequence
+from itertools import accumulate, chain
 
 import numpy as np
 from more_itertools import chunked
 
-from adventure_allennlp.classifiers.windows import score_in_windows
 from adventure_allennlp.errors import InputError
 from adventure_allennlp.pairs import Label, Pair
 
@@ -30,11 +30,26 @@ class Classifier:
 
     def probabilities(self, pairs: Iterable[Pair]) -> np.ndarray:
         """A row for each pair, and a column for each of `labels`."""
-        parts = [score_in_windows(self, p) for p in chunked(map(_checked, pairs), PAIRS_AT_ONCE)]
+        parts = [self._score_any(p) for p in chunked(map(_checked, pairs), PAIRS_AT_ONCE)]
         return np.concatenate(parts) if parts else np.empty((0, len(self.labels)), np.float32)
 
-    def score_fitting(self, pairs: Sequence[Pair]) -> np.ndarray:
-        """`probabilities` for one or more pairs that fit. Any other is cut."""
+    def _score_any(self, pairs: Sequence[Pair]) -> np.ndarray:
+        """A pair that does not fit is read claim by claim, and its weakest claim decides."""
+        groups = [[pair] if self.fits(pair) else self._in_parts(pair) for pair in pairs]
+        rows = self._finite(list(chain.from_iterable(groups)))
+        if len(rows) == len(pairs):
+            return rows
+        support = self.labels.index(Label.ENTAILMENT) if Label.ENTAILMENT in self.labels else 0
+        by_pair = np.split(rows, list(accumulate(map(len, groups[:-1]))))
+        return np.array([each[each[:, support].argmin()] for each in by_pair])
+
+    def _in_parts(self, pair: Pair) -> list[Pair]:
+        from adventure_allennlp.classifiers.documents import in_parts  # It imports spaCy.
+
+        self.windowed += 1
+        return in_parts(pair, self.fits)
+
+    def _finite(self, pairs: Sequence[Pair]) -> np.ndarray:
         rows = np.concatenate([self._score(part) for part in chunked(pairs, PAIRS_AT_ONCE)])
         if not np.isfinite(rows).all():
             raise InputError(

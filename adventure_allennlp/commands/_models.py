@@ -59,4 +59,4 @@ def load_model(args: argparse.Namespace) -> "Classifier":
 def say_how_many_were_windowed(count: int) -> None:
     if count:
         pairs = "1 pair was" if count == 1 else f"{count:,} pairs were"
-        print(f"{pairs} too long for the model, and scored in windows.", file=sys.stderr)
+        print(f"{pairs} too long for the model, and scored claim by claim.", file=sys.stderr)

@@ -3,6 +3,17 @@
 import argparse
 from typing import Any
 
+from adventure_allennlp.errors import InputError
+
+
+class Once(argparse.Action):
+    """For a limit: if it were given twice, only one would hold."""
+
+    def __call__(self, parser: Any, args: Any, value: Any, option: str | None = None) -> None:
+        if getattr(args, self.dest) is not None:
+            raise InputError(f"{option} is given twice, and only one could hold. Remove the other.")
+        setattr(args, self.dest, value)
+
 
 def add_reading_options(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("reading pair files")

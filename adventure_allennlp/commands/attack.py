@@ -7,9 +7,6 @@ beside any earlier file.
 
 import argparse
 import sys
-from contextlib import suppress
-from itertools import combinations
-from pathlib import Path
 
 from adventure_allennlp.commands import _allennlp
 from adventure_allennlp.commands._generating import add_generating_options
@@ -20,8 +17,7 @@ from adventure_allennlp.commands._models import (
     say_how_many_were_windowed,
 )
 from adventure_allennlp.commands._options import positive_integer
-from adventure_allennlp.errors import InputError
-from adventure_allennlp.files import STANDARD_OUTPUT, draft_of, summary_stream
+from adventure_allennlp.files import STANDARD_OUTPUT, check_outputs, summary_stream
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -58,10 +54,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     from adventure_allennlp.attack.attacking import AttackStopped, attack
     from adventure_allennlp.attack.settings import Settings
+    from adventure_allennlp.classifiers import local_files
 
     options = {name: value for name, value in vars(args).items() if hasattr(Settings, name)}
     outputs = [path for path in (args.output, args.json, args.html) if path]
-    _check_outputs(outputs, args)
+    check_outputs(outputs, [args.file, *args.lexicon, *local_files(args.model)])
     stop: BaseException | None = None
     with _allennlp.mistakes_as_input_errors():
         try:
@@ -81,20 +78,3 @@ def run(args: argparse.Namespace) -> None:
         print(f"Wrote {' and '.join(map(str, written))}.", file=sys.stderr)
     if stop:
         raise stop
-
-
-class _Checked(Exception):
-    """Leaves a draft without putting it in place."""
-
-
-def _check_outputs(outputs: list[str], args: argparse.Namespace) -> None:
-    """So that a bad path stops us before the slow part."""
-    from adventure_allennlp.classifiers import local_files
-
-    for path, other in combinations(outputs, 2):
-        if Path(path).resolve() == Path(other).resolve():
-            raise InputError(f"{other} is named for two outputs. Name a file for each.")
-    inputs = [Path(args.file).expanduser(), *args.lexicon, *local_files(args.model)]
-    for path in (path for path in outputs if path != STANDARD_OUTPUT):
-        with suppress(_Checked), draft_of(path, inputs):
-            raise _Checked

@@ -42,6 +42,8 @@ class Source:
             raise InputError(
                 f"{model} has a sigmoid head. Give a model whose classes share a softmax."
             )
+        if checkpoint.format:
+            raise InputError(f"{model} reads a prompt of its own. Give a plain NLI classifier.")
         labels = load_classifier(model, labels=labels, device=device).labels
         if checkpoint.revision:
             return cls(

@@ -1,0 +1,1 @@
+"""Whether an answer is supported by its sources, claim by claim."""
