@@ -1,5 +1,7 @@
 """What a word does to a clause that it takes, and what the sentence then says of that clause."""
 
+from functools import cache
+
 from adventure_allennlp.knowledge.operators import (
     ADVERBS,
     DEGREES,
@@ -35,11 +37,16 @@ _IMPLIES: dict[Relation | None, str] = {
 
 def frame_fact(old: str, new: str, names: str, *, denied: bool = False) -> Fact:
     """For putting a clause under the named operators. With `denied`, "not" comes or goes too."""
+    return _under(names, denied)._replace(old=old, new=new)
+
+
+@cache
+def _under(names: str, denied: bool) -> Fact:
     context = tuple(map(operator_named, reversed(names.split())))
     effect = _IMPLIES.get(relation_to_clause(context), "leaves open whether the rest is so")
     reason = f"'{' '.join(each.word for each in reversed(context))}' {effect}"
     relation = relation_to_clause((ADVERBS["not"],) * denied + context) or Relation.INDEPENDENT
-    return Fact(new, old, relation, reason + "; 'not' turns that round" * denied).reversed()
+    return Fact("", "", relation, reason + "; 'not' turns that round" * denied).reversed()
 
 
 def closed(word: str) -> Operator:

@@ -142,7 +142,7 @@ class FalseSubject(Rule):
     def edits(self, sentence: Sentence) -> Iterator[Edit]:
         for found in fitting(sentence, "hides_a_noun"):
             old = whole_phrase(sentence, found.subject)
-            for noun in words_that(sentence, "is_apart"):
+            for noun in words_that(sentence, "label:nsubj|dobj|pobj is_apart"):
                 new = whole_phrase(sentence, noun)
                 if old and new and noun.head.head is old.noun and noun.lemma != old.noun.lemma:
                     reason = f"it is said of '{old.noun.lower}', and not of '{new.text}'"

@@ -1,12 +1,15 @@
 """Whether a word in its parse meets a condition. `constructions.toml` says how one is written."""
 
 from collections.abc import Callable, Iterable
-from functools import cache
+from functools import cache, lru_cache
+from itertools import repeat
 
 from more_itertools import always_iterable, strip
 
 from adventure_allennlp.knowledge import data, senses
 from adventure_allennlp.knowledge.operators import ADVERBS
+from adventure_allennlp.knowledge.wordnet import CACHED_WORDS
+from adventure_allennlp.language.grammar import lemma_of
 from adventure_allennlp.language.grouping import quantities
 from adventure_allennlp.language.quantities import Kind
 from adventure_allennlp.language.sentence import Sentence, Word
@@ -19,6 +22,8 @@ from adventure_allennlp.logic.noun_phrases import is_nominal, is_privative
 _Test = Callable[[Sentence, Word], object]
 
 _LONGEST = 30
+_KEPT = 8
+_CONTRACTIONS = data.mapping("english.spelling.contractions")
 _TIMES = (Kind.DATE, Kind.TIME)
 _CLASSES = data.table("constructions.classes") | data.table("constructions.verbs")
 
@@ -51,7 +56,7 @@ _STEPS: dict[str, Callable[[Sentence, Word], Iterable[Word]]] = {
     "child": lambda s, w: w.children,
     "clause": lambda s, w: [clauses.clause_of(w)],
     "finite": lambda s, w: [_finite(w)],
-    "subject": lambda s, w: filter(None, [w.child("expl") or roles.subject_of(w)]),
+    "subject": lambda s, w: [*filter(None, [w.child("expl") or roles.subject_of(w)])],
     "before": lambda s, w: s.words[: w.i][-1:],
     "after": lambda s, w: s.words[w.i + 1 : w.i + 2],
     "near": lambda s, w: s.words[w.i + 1 : w.i + 5],
@@ -63,8 +68,6 @@ _STEPS: dict[str, Callable[[Sentence, Word], Iterable[Word]]] = {
     "between": lambda s, w: [each for each in w.head.children if w.head.i < each.i < w.i],
 }
 _VALUES: dict[str, Callable[[Sentence, Word], Iterable[str | None]]] = {
-    "is": lambda s, w: (w.tag, f"{w.tag[:2]}*", w.lemma, w.full),
-    "label": lambda s, w: (w.dep,),
     "dep": lambda s, w: [child.dep for child in w.children],
     "form": lambda s, w: (form_of(s, w),),
     "file": lambda s, w: (clauses.verb_kind(w.lemma),),
@@ -102,19 +105,16 @@ _TRAITS: dict[str, _Test] = {
 
 
 def fits(sentence: Sentence, word: Word, condition: str) -> bool:
-    return _meets(sentence, word, _terms(condition))
-
-
-def _meets(sentence: Sentence, word: Word, terms: list[tuple[bool, _Test]]) -> bool:
-    for wanted, test in terms:  # noqa: SIM110  (This is the hot loop, and `all` is slower.)
+    for wanted, test in _terms(condition):  # noqa: SIM110  (In this hot loop, `all` is too slow.)
         if bool(test(sentence, word)) is not wanted:
             return False
     return True
 
 
 def words_that(sentence: Sentence, condition: str) -> list[Word]:
-    terms = _terms(condition)
-    return [word for word in sentence.words if _meets(sentence, word, terms)]
+    wanted, first = _terms(condition)[0]  # It rules most words out.
+    likely = [word for word in sentence.words if bool(first(sentence, word)) is wanted]
+    return [word for word in likely if fits(sentence, word, condition)]
 
 
 @cache
@@ -125,20 +125,38 @@ def _terms(condition: str) -> list[tuple[bool, _Test]]:
 def _test(term: str) -> _Test:
     path, _, listed = term.partition(":")
     name, dot, _ = path.partition(".")
-    if name in _VALUES:
-        names = frozenset().union(*map(_members, listed.split("|")))
-        return lambda s, w: not names.isdisjoint(_VALUES[name](s, w))
+    names = frozenset().union(*map(_members, listed.split("|")))
+    if name == "is":
+        return lambda s, w: not names.isdisjoint(_names(w.lower, w.tag))
+    if name == "label":
+        return lambda s, w: w.dep in names
     if name == "kind":
         return lambda s, w: any(senses.is_a(w.lemma, kind) for kind in listed.split("|"))
+    if name in _VALUES:
+        return lambda s, w: not names.isdisjoint(_VALUES[name](s, w))
     if name in _TRAITS:
         return _TRAITS[name]
-    if options := [*map(_terms, always_iterable(data.entry("constructions.conditions").get(name)))]:
-        return lambda s, w: any(_meets(s, w, option) for option in options)
+    if options := [*always_iterable(data.entry("constructions.conditions").get(name))]:
+        return _any_of(options)
     if name not in _STEPS and name not in data.words("constructions.classes.labels"):
         raise KeyError(f"{name!r} is no step, trait or condition of constructions.toml")
     step = _STEPS.get(name) or (lambda s, w: [child for child in w.children if child.dep == name])
-    then = _test(term.partition(".")[2] if dot else f"is:{listed}") if dot or listed else None
-    return lambda s, w: any(then is None or then(s, each) for each in step(s, w))
+    if not (dot or listed):
+        return step
+    then = _test(term.partition(".")[2] if dot else f"is:{listed}")
+    return lambda s, w: any(map(then, repeat(s), step(s, w)))
+
+
+def _any_of(options: list[str]) -> _Test:
+    """Many rules ask the same of a word, so the last answers are kept."""
+    for option in options:
+        _terms(option)  # A mistake in it shows at once.
+    return lru_cache(_KEPT)(lambda s, w: any(map(fits, repeat(s), repeat(w), options)))
+
+
+@lru_cache(CACHED_WORDS)
+def _names(lower: str, tag: str) -> tuple[str, ...]:
+    return tag, f"{tag[:2]}*", lemma_of(lower, tag), _CONTRACTIONS.get(lower, lower)
 
 
 def _members(name: str) -> Iterable[str]:
