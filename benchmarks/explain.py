@@ -13,7 +13,6 @@ from adventure_allennlp import Label, Pair, read_pairs
 from adventure_allennlp.display import text_table
 from adventure_allennlp.language.parsing import parse
 from adventure_allennlp.logic.explaining import explain_pairs
-from adventure_allennlp.pairs.two_class import agree
 
 SETS = [
     *(f"logic/{name}" for name in ("monotonicity", "fracas", "quantities", "veridicality")),
@@ -56,11 +55,13 @@ def main() -> None:
             answered = [each for each in found if each.label]
             row = [name, f"{len(pairs):,}"]
             for chosen in (answered, [e for e in answered if e.label != Label.NOT_ENTAILMENT]):
-                right = sum(agree(each.label, each.pair.label) for each in chosen)
+                right = sum(each.label in each.pair.right_labels for each in chosen)
                 row += [f"{len(chosen) / len(pairs):.1%}", f"{right / len(chosen):.1%}"]
             rows.append([*row, f"{(middle - start) / parsing:.2f}"])
-            wrong = [each for each in answered if not agree(each.label, each.pair.label)]
-            for pair, label, steps in random.Random(0).sample(wrong, min(args.misses, len(wrong))):
+            wrong = [each for each in answered if each.label not in each.pair.right_labels]
+            for pair, label, steps, _ in random.Random(0).sample(
+                wrong, min(args.misses, len(wrong))
+            ):
                 print(f"{name}:{pair.line} {pair.label}, not {label}\n    {pair.premise}")
                 print(f"    {pair.hypothesis}\n    {' / '.join(step.reason for step in steps)}")
     print(text_table(rows))

@@ -91,7 +91,7 @@ def is_rule(sentence: Sentence, verb: Word) -> bool:
     """Whether the clause may lay down terms: a permission, a duty, an instruction or a policy."""
     verb = tensed(verb)
     subject, finite = verb.child(*SUBJECTS, "expl") if is_verb(verb) else verb, verb.finite
-    if subject is None:
+    if subject is None or (verb.dep == "relcl" and subject.tag[0] == "W"):
         is_shared = verb.dep in ("conj", "relcl", "acl")
         return is_rule(sentence, clause_of(verb.head)) if is_shared else finite.tag in ("VB", "VBP")
     is_kind = subject.pos == "n" and not subject.child("det", "poss", "nummod", "quantmod")
@@ -99,15 +99,20 @@ def is_rule(sentence: Sentence, verb: Word) -> bool:
     is_cut_off = is_kind and (subject.tag == "NNS" or subject is verb)
     if is_cut_off and any(each.bound for each, _ in sentence.shared(quantities)):
         return True
-    if subject.lower in ("i", "he", "she") or (finite.tag in FINITE and is_past(verb)):
+    if finite.tag in FINITE and is_past(verb):
         return False
-    is_name = subject.tag != "PRP" and subject.tag != "NNS" and not subject.child("det", "poss")
-    if subject.lower == "you" or (finite.full in DUTIES and not (is_name and finite.full == "can")):
+    is_someone = subject.lower in ("i", "he", "she")
+    is_name = subject.tag not in ("PRP", "NNS") and not subject.child("det", "poss")
+    is_able = finite.full == "can" and (is_someone or is_name)
+    if subject.lower == "you" or (finite.full in DUTIES and not is_able):
         return True
+    if is_someone:
+        return False
     is_going_on = (verb.tag == "VBG" and finite.tag != "MD") or (not is_kind and subject is verb)
     has_term = any(word.lemma in _TERMS and word.pos != "v" for word in sentence.words)
     if not is_going_on and (has_term or verb.lemma in VERB_CLASSES["laying_down"]):
-        return is_lawlike(verb) or not senses.is_animate(subject.lemma) or subject.lemma in _PARTIES
+        is_seen = senses.is_animate(subject.lemma) and subject.lemma not in _PARTIES
+        return is_lawlike(verb) or (is_kind and subject.tag == "NNS") or not is_seen
     is_party = subject.lower == "we" or subject.lemma in _PARTIES
     return (is_party or (is_kind and subject.tag == "NNS")) and is_lawlike(verb)
 

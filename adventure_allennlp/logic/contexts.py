@@ -65,6 +65,7 @@ _SAID_ASIDE = operator("", "upward +/+")
 # With one of these beside it, an amount is no longer what its own words say.
 _BOUNDING = MODIFIERS["ranking"] | {"every", "each", "than"}
 _CONCESSIVE = ("although", "though", "even though", "whereas", "because")
+_REPORTING = {*EMBEDDERS["v", "that"], *ADVERBS, *VERB_CLASSES["ordering"]}
 _ADJUNCTS = ("prep", "agent", "npadvmod", "advcl")
 _COMPARING = ("JJR", "JJS", "RBR", "RBS")
 
@@ -162,7 +163,7 @@ class Contexts:
         verb = clause_of(top)
         if not self.reads_terms:
             return context
-        if (verb.dep == "acl" or is_past(verb)) and is_rule(self.sentence, verb):
+        if (verb.dep in ("acl", "relcl") or is_past(verb)) and is_rule(self.sentence, verb):
             return (_TERM, *context)  # "Orders placed before 2 pm", however it was parsed.
         return (_LIMIT, *context) if self._is_limit(words, verb, context) else context
 
@@ -174,7 +175,7 @@ class Contexts:
             return True
         unsure = {e.word for e in context if e.is_upward and (e.implies or "o")[0] == "o"}
         has_happened = not (unsure or is_lawlike(verb) or names & VERB_CLASSES["ordering"])
-        is_reported = any(word in EMBEDDERS["v", "that"] or word in ADVERBS for word in unsure)
+        is_reported = not unsure.isdisjoint(_REPORTING)
         if is_reported or (own & MODIFIERS["limits"] and not has_happened):
             return True
         # "The box weighs under five pounds" only measures it.

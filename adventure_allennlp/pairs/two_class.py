@@ -47,10 +47,3 @@ def is_two_class(labels: Iterable[Label | None]) -> bool:
 def fold(label: Label | str | None) -> Label:
     """`entailment`, or `not_entailment` for any other label."""
     return Label.ENTAILMENT if label == Label.ENTAILMENT else Label.NOT_ENTAILMENT
-
-
-def agree(one: Label | None, other: Label | None, *, two_class: bool = False) -> bool:
-    """Whether two labels say the same, as far as the coarser of them tells."""
-    if two_class or Label.NOT_ENTAILMENT in (one, other):
-        return fold(one) == fold(other)
-    return one == other

@@ -71,8 +71,8 @@ def _fact(old: Determiner, new: Determiner) -> Fact | None:
         alike = old.phrase.is_definite == new.phrase.is_definite and "only" not in "".join(names)
         return amount_fact(old.phrase.count, new.phrase.count, *names) if alike else None
     if _names_same_thing(old, new):
-        relation = Relation.ENTAILED if old.phrase.count else Relation.EQUIVALENT
-        return Fact(*names, relation, one_scene=True) if old.plural == new.plural else None
+        same = Relation.ENTAILED if old.phrase.count else Relation.EQUIVALENT
+        return Fact(*names, same, one_scene=True) if old.plural == new.plural else None
     relation = quantifier_relation(old.reading, new.reading)
     if old.plural != new.plural and not (old.name and new.name):  # "dogs" and "a dog"
         if relation is Relation.EQUIVALENT:
