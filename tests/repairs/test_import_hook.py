@@ -11,7 +11,8 @@ from allennlp.training.optimizers import HuggingfaceAdamWOptimizer
 ROOT = Path(__file__).parents[2]
 
 
-def test_pip_installs_the_hook_and_takes_it_away_again(tmp_path):
+@pytest.mark.parametrize("editable", [False, True])
+def test_pip_installs_the_hook_and_takes_it_away_again(tmp_path, editable):
     source, python = tmp_path / "source", tmp_path / "env/bin/python"
     for folder in ("adventure_allennlp/repairs", "training_configs", "fixtures/demo"):
         shutil.copytree(ROOT / folder, source / folder)
@@ -26,7 +27,10 @@ def test_pip_installs_the_hook_and_takes_it_away_again(tmp_path):
         output = subprocess.check_output([python, "-Ic", "import sys; print(sys.meta_path)"])
         return b"_Watcher" in output
 
-    pip("wheel", "--no-index", "--no-deps", "--no-build-isolation", source)
+    build = (
+        f"import setuptools.build_meta as b; b.build_{'editable' if editable else 'wheel'}('..')"
+    )
+    subprocess.run([sys.executable, "-c", build], check=True, cwd=source)
     pip("--python", python, "install", "--no-index", "--no-deps", *tmp_path.glob("*.whl"))
     assert is_hooked()
     pip("--python", python, "uninstall", "-y", "adventure-allennlp")
