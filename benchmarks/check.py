@@ -72,8 +72,9 @@ def fit_weights(rows, names):
         value = weight @ (np.logaddexp(0, weakest) - good * weakest) + decay @ w**2 / 2
         return value, x.T @ slope + decay * w
 
-    # A model's belief in a claim may never count against it.
-    bounds = [(0, None) if name.startswith("entailment") else (None, None) for name in names]
+    # The small model doubts most claims that draw on several passages, and the fit would ignore it
+    # there. A better model must count, so it keeps the weight of a fit to it and the base model.
+    bounds = [(0.03 if name == "entailment" else None, None) for name in names]
     found = minimize(loss, np.zeros(len(names)), jac=True, bounds=bounds).x
     return dict(zip(names, found.round(3).tolist(), strict=True))
 

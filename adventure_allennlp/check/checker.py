@@ -20,6 +20,8 @@ from adventure_allennlp.pairs.pair import PASSAGE_BREAK
 DEFAULT_THRESHOLD = 0.5
 # What is left of the score of a claim that is proved to differ from its evidence.
 _PROVED = 0.05
+# A model must be this sure before we say that the sources say otherwise.
+_SURE = 0.9
 # Checkers share the parser and the analysed sources, and a tokenizer serves one thread at a time.
 _ONE_AT_A_TIME = Lock()
 
@@ -100,7 +102,7 @@ class Checker:
             return CheckedClaim(claim.start, claim.end, "supported", score, evidence)
         is_on_topic = share_found(claim.text, question.pair.premise) >= 0.5
         is_denied = (proof and proof.excludes) or (
-            is_on_topic and said.get(Label.CONTRADICTION, 0) > 0.5
+            is_on_topic and said.get(Label.CONTRADICTION, 0) > _SURE
         )
         return CheckedClaim(
             claim.start,

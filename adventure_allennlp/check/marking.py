@@ -31,4 +31,6 @@ def doubtful_words(answer: str, claim: Claim, differing: str, sources: Sources) 
             else:
                 runs.append([i, i])
     spans = [(claim.start + terms[a].start, claim.start + terms[b].end) for a, b in runs]
-    return spans or [(claim.start, claim.end)]
+    # Where most of a claim is new, people mark all of it.
+    is_new = not wanted and 2 * sum(end - start for start, end in spans) > claim.end - claim.start
+    return spans if spans and not is_new else [(claim.start, claim.end)]
