@@ -1,17 +1,17 @@
 """Asking the model, and judging what it says."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future, wait
 from threading import Thread
-from typing import NamedTuple
-
-import numpy as np
+from typing import NamedTuple, TypeVar
 
 from adventure_allennlp.classifiers import Classifier
 from adventure_allennlp.errors import InputError
 from adventure_allennlp.pairs import Label, Pair
 from adventure_allennlp.pairs.two_class import meanings
+
+T = TypeVar("T")
 
 _LEAST_PROBABILITY = 1e-9
 
@@ -45,29 +45,11 @@ class Examiner:
     def ask(self, pairs: Sequence[Pair]) -> list[Answer]:
         by_texts = {(pair.premise, pair.hypothesis): pair for pair in pairs}
         if new := {texts: pair for texts, pair in by_texts.items() if texts not in self._rows}:
-            rows = self._probabilities(list(new.values()))
+            rows = in_time(
+                lambda: self.model.probabilities([*new.values()]), self._timeout, len(new)
+            )
             self._rows.update(zip(new, rows.tolist(), strict=True))
         return [self._judge(pair) for pair in pairs]
-
-    def _probabilities(self, pairs: list[Pair]) -> np.ndarray:
-        if self._timeout is None:
-            return self.model.probabilities(pairs)
-        future: Future[np.ndarray] = Future()
-
-        def call() -> None:
-            try:
-                future.set_result(self.model.probabilities(pairs))
-            except BaseException as error:
-                future.set_exception(error)
-
-        # An executor's thread would keep the process alive for as long as the call hangs.
-        Thread(target=call, daemon=True).start()
-        if not wait([future], self._timeout).done:
-            raise InputError(
-                f"The model timed out: no answer for {len(pairs):,} pairs in {self._timeout:g} "
-                "seconds. Check that it runs, or raise the timeout."
-            )
-        return future.result()
 
     def _judge(self, pair: Pair) -> Answer:
         labels, row = self.model.labels, self._rows[pair.premise, pair.hypothesis]
@@ -76,3 +58,24 @@ class Examiner:
         # A model is not blamed for a class that it lacks.
         right = [n for n, label in enumerate(meanings(labels)) if label in right_labels] or [best]
         return Answer(labels[best], probs, sum(row[n] for n in right), best not in right)
+
+
+def in_time(ask: Callable[[], T], timeout: float | None, pairs: int) -> T:
+    if timeout is None:
+        return ask()
+    future: Future[T] = Future()
+
+    def call() -> None:
+        try:
+            future.set_result(ask())
+        except BaseException as error:
+            future.set_exception(error)
+
+    # An executor's thread would keep the process alive for as long as the call hangs.
+    Thread(target=call, daemon=True).start()
+    if not wait([future], timeout).done:
+        raise InputError(
+            f"The model timed out: no answer for {pairs:,} pairs in {timeout:g} "
+            "seconds. Check that it runs, or raise the timeout."
+        )
+    return future.result()

@@ -4,6 +4,7 @@ import json
 import logging
 import os
 import re
+from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
@@ -25,13 +26,13 @@ if TYPE_CHECKING:
 
 logger = logging.getLogger(__name__)
 
+Stop = Literal["interrupted", "error"]
+
 _RULE_COLUMNS = ("family", "rule", "tried", "broken", "rate", "low", "high")
 _FAILURE_COLUMNS = (
     *("line", "premise", "hypothesis", "gold", "predicted", "confidence"),
     *("family", "rule", "reason", "rests_on_one_scene", "rests_on_gold_label"),
 )
-# A terminal would act on these.
-_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
 
 class Weakness(NamedTuple):
@@ -53,11 +54,66 @@ class Weakness(NamedTuple):
         return wilson(self.broken, self.tried)
 
 
-class AttackResult:
+class Findings(ABC):
     """`failures` are the pairs that the model got wrong, and `summary` is the JSON.
 
     It prints as the command's text, and shows in a notebook as the page.
     """
+
+    template: str
+    failures: list[Pair]
+    summary: dict[str, Any]
+    # How many pairs were too long for the model.
+    windowed = 0
+
+    def __init__(self, model: str, data: str, inputs: Sequence[StrPath]) -> None:
+        self.model, self.data, self._inputs = model, data, inputs
+        self.stopped: Stop | None = None
+
+    @abstractmethod
+    def totals(self) -> Iterator[str]: ...
+
+    @abstractmethod
+    def details(self, examples: int) -> Iterator[str]: ...
+
+    def text(self, examples: int = 2) -> str:
+        """The totals, then tables, with `examples` failures for each part of them."""
+        stop = ["The attack was stopped early. These are its findings so far."] * bool(self.stopped)
+        return "\n\n".join(["\n".join([*stop, *self.totals()]), *self.details(examples)])
+
+    __repr__ = text
+
+    def _repr_html_(self) -> str:
+        return in_frame("Attack", self.to_html())
+
+    def place_for(self, path: StrPath) -> StrPath:
+        """Where an output goes. What a stopped attack found never replaces an earlier file."""
+        return partial_name(path) if self.stopped and os.path.isfile(path) else path
+
+    def write(self, path: StrPath) -> int:
+        """Write the failures as a pair file, and return their count."""
+        return write_pairs(self.failures, self._beside(path), inputs=self._inputs)
+
+    def to_json(self, path: StrPath | None = None) -> str:
+        return self._written(json.dumps(self.summary, indent=2, ensure_ascii=False) + "\n", path)
+
+    def to_html(self, path: StrPath | None = None) -> str:
+        """The page, which is also written to `path` if there is one."""
+        return self._written(render(self.template, "attack", result=self), path)
+
+    def _beside(self, path: StrPath) -> StrPath:
+        if (place := self.place_for(path)) != path:
+            logger.warning("The attack was stopped, so %s is kept, and %s is written.", path, place)
+        return place
+
+    def _written(self, text: str, path: StrPath | None) -> str:
+        return written(text, path and self._beside(path), self._inputs)
+
+
+class AttackResult(Findings):
+    """That of a search among sentences."""
+
+    template = "attack.html"
 
     def __init__(
         self,
@@ -66,9 +122,10 @@ class AttackResult:
         data: str,
         inputs: Sequence[StrPath] = (),
         *,
-        stopped: Literal["interrupted", "error"] | None = None,
+        stopped: Stop | None = None,
     ) -> None:
-        self.model, self.data, self.stopped, self._inputs = model, data, stopped, inputs
+        super().__init__(model, data, inputs)
+        self.stopped = stopped
         self.settings, self.windowed = search.settings, search.examiner.model.windowed
         self._family_of = {rule.name: rule.family for rule in search.rules}
         self._targets = targets = search.targets
@@ -76,13 +133,16 @@ class AttackResult:
         self.failures = [each.pair for target in targets for each in target.failures.values()]
         self.attacked = sum(not target.already_wrong for target in targets)
         self.untried = sum(not (target.already_wrong or target.tried) for target in targets)
-        broken = sum(bool(target.failures) for target in targets)
+        # A template that fits any sentence is one finding, however many inputs it breaks.
+        self.templates = [rule.name for rule in search.rules if rule.wraps]
+        broken = sum(target.is_broken_without(self.templates) for target in targets)
         counts = {rule: self._counts([rule]) for rule in self._family_of}
         self.summary: dict[str, Any] = {
             "n": len(targets),
             "already_wrong": len(targets) - self.attacked,
             "broken": broken,
             "success_rate": broken / self.attacked if self.attacked else 0.0,
+            "broken_with_templates": sum(bool(target.failures) for target in targets),
             "queries": search.examiner.queries,
             "rules": {rule: {"tried": n, "broken": k} for rule, (n, k) in counts.items() if n},
         } | ({"stopped": stopped} if stopped else {})
@@ -99,29 +159,14 @@ class AttackResult:
         families = []
         for family, names in map_reduce(self.summary["rules"], self._family_of.__getitem__).items():
             rules = [Weakness(name, *self._counts([name]), by_rule.get(name, [])) for name in names]
-            rules.sort(key=_worst_first)
+            rules.sort(key=worst_first)
             failures = list(interleave_longest(*(rule.failures for rule in rules)))
             families.append(Weakness(family, *self._counts(names), failures, rules))
-        return sorted(families, key=_worst_first)
+        return sorted(families, key=worst_first)
 
     def resting_on(self, ground: str) -> int:
         """How many failures rest on "one_scene", or on the input's "gold_label"."""
         return sum(_rests_on(pair, ground) for pair in self.failures)
-
-    def place_for(self, path: StrPath) -> StrPath:
-        """Where an output goes. What a stopped attack found never replaces an earlier file."""
-        return partial_name(path) if self.stopped and os.path.isfile(path) else path
-
-    def write(self, path: StrPath) -> int:
-        """Write the failures as a pair file, and return their count."""
-        return write_pairs(self.failures, self._beside(path), inputs=self._inputs)
-
-    def to_json(self, path: StrPath | None = None) -> str:
-        return self._written(json.dumps(self.summary, indent=2, ensure_ascii=False) + "\n", path)
-
-    def to_html(self, path: StrPath | None = None) -> str:
-        """The page, which is also written to `path` if there is one."""
-        return self._written(render("attack.html", "attack", result=self), path)
 
     def to_pandas(self, by: Literal["failure", "rule"] = "failure") -> "DataFrame":
         """A row for each failure, or for each rule."""
@@ -140,26 +185,18 @@ class AttackResult:
         records = [_row(each.pair, item) for t, item in both for each in t.failures.values()]
         return pandas.DataFrame(records, columns=None if records else _FAILURE_COLUMNS)
 
-    def text(self, examples: int = 2) -> str:
-        """The totals, a table by phenomenon, and `examples` failures of each."""
+    def details(self, examples: int) -> Iterator[str]:
         rows = [["phenomenon and rule", "inputs tried", "broken", "per cent", "95% interval"]]
-        shown = []
         for family in self.weaknesses:
-            rows.append(_cells(family.name, family))
-            rows += [_cells(f"- {rule.name}", rule) for rule in family.rules if rule.broken]
-            shown += ["\n".join(_failure(pair)) for pair in family.failures[:examples]]
-        table = [text_table(rows)] if self.weaknesses else []
-        return "\n\n".join(["\n".join(self._totals()), *table, *shown])
+            rows.append(cells(family.name, family))
+            rows += [cells(f"- {rule.name}", rule) for rule in family.rules if rule.broken]
+        if self.weaknesses:
+            yield text_table(rows)
+        for family in self.weaknesses:
+            yield from ("\n".join(_failure(pair)) for pair in family.failures[:examples])
 
-    __repr__ = text
-
-    def _repr_html_(self) -> str:
-        return in_frame("Attack", self.to_html())
-
-    def _totals(self) -> Iterator[str]:
+    def totals(self) -> Iterator[str]:
         summary = self.summary
-        if self.stopped:
-            yield "The attack was stopped early. These are its findings so far."
         yield (
             f"Attack on {self.model}, from {self.data}: {summary['n']:,} "
             f"input{'s' * (summary['n'] != 1)}, of which it already gets "
@@ -170,6 +207,12 @@ class AttackResult:
                 f"Broken: {summary['broken']:,} of {self.attacked:,}, or "
                 f"{percent(summary['success_rate'])}% ({' to '.join(map(percent, self.interval))})"
                 f", in {summary['queries']:,} queries."
+            )
+        if summary["broken_with_templates"] > summary["broken"]:
+            yield (
+                f"Counting the templates too ({', '.join(self.templates)}): "
+                f"{summary['broken_with_templates']:,}, or "
+                f"{percent(summary['broken_with_templates'] / self.attacked)}%."
             )
         if self.untried and not self.stopped:
             yield f"Not tried: {self.untried:,}, since no rule applied or the budget was too small."
@@ -184,17 +227,14 @@ class AttackResult:
         tried = sum(not target.tried.isdisjoint(rules) for target in self._targets)
         return tried, sum(not t.failures.keys().isdisjoint(rules) for t in self._targets)
 
-    def _beside(self, path: StrPath) -> StrPath:
-        if (place := self.place_for(path)) != path:
-            logger.warning("The attack was stopped, so %s is kept, and %s is written.", path, place)
-        return place
 
-    def _written(self, text: str, path: StrPath | None) -> str:
-        return written(text, path and self._beside(path), self._inputs)
-
-
-def _worst_first(weakness: Weakness) -> tuple[int, int, str]:
+def worst_first(weakness: Weakness) -> tuple[int, int, str]:
     return -weakness.broken, weakness.tried, weakness.name
+
+
+def printable(text: str) -> str:
+    """Without the characters that a terminal would act on."""
+    return re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", text)
 
 
 def _confidence(pair: Pair) -> float:
@@ -205,7 +245,7 @@ def _rests_on(pair: Pair, ground: str) -> bool:
     return any(step.rests_on == ground for step in pair.steps or ())
 
 
-def _cells(name: str, weakness: Weakness) -> list[str]:
+def cells(name: str, weakness: Weakness) -> list[str]:
     counts = f"{weakness.tried:,}", f"{weakness.broken:,}"
     return [name, *counts, percent(weakness.rate), " to ".join(map(percent, weakness.interval))]
 
@@ -217,10 +257,10 @@ def _failure(pair: Pair) -> Iterator[str]:
     )
     for side, pieces in zip("PH", mark_differences(pair.premise, pair.hypothesis), strict=True):
         text = "".join(f"[{piece}]" if differs else piece for piece, differs in pieces)
-        yield f"  {side}: {_CONTROLS.sub(' ', text)}"
+        yield f"  {side}: {printable(text)}"
     for step in pair.steps or ():
         mark = " (if both describe one scene)" if step.rests_on == "one_scene" else ""
-        yield f"  Why: {_CONTROLS.sub(' ', step.reason)}{mark}"
+        yield f"  Why: {printable(step.reason)}{mark}"
 
 
 def _row(pair: Pair, item: Item) -> dict[str, Any]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from adventure_allennlp.errors import InputError
 from adventure_allennlp.files import StrPath
@@ -23,6 +23,8 @@ class Settings:
     """docs/attack.md says what each does. `labels` is --model-labels."""
 
     sentences: bool = False
+    documents: StrPath | Sequence[StrPath] = ()
+    threshold: float | None = None
     budget: int = DEFAULT_BUDGET
     policy: str = "uniform"
     rules: "Iterable[str | Rule] | str | None" = None
@@ -39,6 +41,14 @@ class Settings:
     label_names: LabelNames | None = None
     encoding: str = "utf-8"
     progress: bool = False
+
+    @property
+    def loading(self) -> dict[str, Any]:
+        return {"labels": self.labels, "device": self.device, "backend": self.backend}
+
+    @property
+    def reading(self) -> dict[str, Any]:
+        return {"columns": self.columns, "label_names": self.label_names, "encoding": self.encoding}
 
     def __post_init__(self) -> None:
         budget, timeout = self.budget, self.timeout

@@ -1,6 +1,6 @@
 """One input under attack: what was tried on it, what failed, and what is left to try."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field, replace
 
 from adventure_allennlp.attack.answers import Answer
@@ -31,6 +31,9 @@ class Target:
     @property
     def already_wrong(self) -> bool:
         return self.answer is not None and self.answer.is_wrong
+
+    def is_broken_without(self, rules: Collection[str]) -> bool:
+        return any(all(m.rule not in rules for m in each.moves) for each in self.failures.values())
 
     def offer(self, candidates: Iterable[Candidate]) -> None:
         self._untried += map(describe, candidates)

@@ -6,7 +6,16 @@ from adventure_allennlp.commands._options import add_reading_options, add_rule_p
 
 
 def add_generating_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("file", metavar="FILE", help="pairs, labelled or not")
+    # With nargs="?", argparse would refuse a FILE that follows an option.
+    parser.add_argument("file", metavar="FILE", help="pairs, labelled or not").required = False
+    parser.add_argument(
+        "--documents",
+        nargs="+",
+        action="extend",
+        default=[],
+        metavar="PATH",
+        help="in place of FILE: text, Markdown or HTML files, folders or logs",
+    )
     parser.add_argument("--sentences", action="store_true", help="FILE has one sentence a line")
     parser.add_argument("--rules", metavar="A,B", help="such as wordnet,negate (default: all)")
     add_lexicon_option(parser)

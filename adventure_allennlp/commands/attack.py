@@ -1,5 +1,6 @@
 """Search for pairs that a model gets wrong, each with the reason for its label.
 
+With --documents, or a FILE of answers and their sources, MODEL is attacked as a checker.
 Prints the failures by phenomenon. The file that -o writes serves as --data for `adventure report`,
 or as training data. The same seed gives the same bytes, and Ctrl-C keeps what was found,
 beside any earlier file.
@@ -43,6 +44,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--two-class", action="store_true", help='in FILE, "neutral" means "not entailed"'
     )
     parser.add_argument(
+        "--threshold", type=float, metavar="SHARE", help="a checker's cut, as in `adventure check`"
+    )
+    parser.add_argument(
         "--timeout",
         type=float,
         metavar="SECONDS",
@@ -55,10 +59,19 @@ def run(args: argparse.Namespace) -> None:
     from adventure_allennlp.attack.attacking import AttackStopped, attack
     from adventure_allennlp.attack.settings import Settings
     from adventure_allennlp.classifiers import local_files
+    from adventure_allennlp.generation.documents.reading import files_in
 
     options = {name: value for name, value in vars(args).items() if hasattr(Settings, name)}
     outputs = [path for path in (args.output, args.json, args.html) if path]
-    check_outputs(outputs, [args.file, *args.lexicon, *local_files(args.model)])
+    check_outputs(
+        outputs,
+        [
+            *filter(None, [args.file]),
+            *files_in(args.documents),
+            *args.lexicon,
+            *local_files(args.model),
+        ],
+    )
     stop: BaseException | None = None
     with _allennlp.mistakes_as_input_errors():
         try:

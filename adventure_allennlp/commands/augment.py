@@ -6,18 +6,25 @@ a table if OUT ends in .csv, .tsv, .parquet or .xlsx. The same seed gives the sa
 
 import argparse
 import sys
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from adventure_allennlp.commands._generating import add_generating_options, add_lexicon_option
 from adventure_allennlp.commands._options import positive_integer, reading_options
-from adventure_allennlp.display import text_table
+from adventure_allennlp.display import progress_bar, text_table
+from adventure_allennlp.errors import InputError
 from adventure_allennlp.generation.inputs import read_sentences
 from adventure_allennlp.pairs import Label, Pair, read_pairs, write_pairs
 
 if TYPE_CHECKING:
     from adventure_allennlp.generation.augmenter import Augmenter
+
+_Counts = dict[str, Counter[Label | None]]
+# Options that mean nothing for documents, with their defaults.
+_FOR_SENTENCES = {"mode": "sound", "alpha": 1.0, "workers": 1} | dict.fromkeys(
+    ("sentences", "per_sentence", "lexicon", "ppdb", "sick", "include_package", "keep_columns")
+)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -52,6 +59,32 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
+    if bool(args.file) == bool(args.documents):
+        raise InputError("Give a FILE or --documents PATH, but not both.")
+    counts = _from_documents(args) if args.documents else _from_sentences(args)
+    print(_count_table(counts), file=sys.stderr)
+
+
+def _from_documents(args: argparse.Namespace) -> _Counts:
+    from adventure_allennlp.generation.documents.pairing import claims_about
+    from adventure_allennlp.generation.documents.reading import files_in, read_documents
+
+    for name, default in _FOR_SENTENCES.items():
+        if (getattr(args, name) or default) != default:
+            raise InputError(f"--{name.replace('_', '-')} is not for --documents. Leave it out.")
+    kinds = args.rules and [name.strip() for name in args.rules.split(",")]
+    documents = list(read_documents(args.documents, columns=args.columns, encoding=args.encoding))
+    pairs = (
+        pair
+        for document in progress_bar(documents, unit="documents")
+        for pair in claims_about(document, seed=args.seed, kinds=kinds)
+    )
+    counts: _Counts = defaultdict(Counter)
+    write_pairs(_counted(pairs, counts), args.output, inputs=files_in(args.documents))
+    return dict(sorted(counts.items()))
+
+
+def _from_sentences(args: argparse.Namespace) -> _Counts:
     from adventure_allennlp.generation.augmenter import Augmenter
     from adventure_allennlp.generation.rules import choose_rules
 
@@ -69,21 +102,21 @@ def run(args: argparse.Namespace) -> None:
         workers=args.workers,
         progress=True,
     )
-    counts: dict[str, Counter[Label | None]] = {rule.name: Counter() for rule in augmenter.rules}
-
-    def counted(pairs: Iterable[Pair]) -> Iterator[Pair]:
-        for pair in pairs:
-            counts[str(pair.rule)][pair.label] += 1
-            yield pair
-
+    counts: _Counts = {rule.name: Counter() for rule in augmenter.rules}
     inputs = [args.file, *args.lexicon, *args.ppdb, *args.sick]
-    write_pairs(counted(pairs), args.output, inputs=inputs)
+    write_pairs(_counted(pairs, counts), args.output, inputs=inputs)
     if table := _row_table(augmenter):
         print(table, end="\n\n", file=sys.stderr)
-    print(_count_table(counts), file=sys.stderr)
+    return counts
 
 
-def _count_table(counts: dict[str, Counter[Label | None]]) -> str:
+def _counted(pairs: Iterable[Pair], counts: _Counts) -> Iterator[Pair]:
+    for pair in pairs:
+        counts[str(pair.rule)][pair.label] += 1
+        yield pair
+
+
+def _count_table(counts: _Counts) -> str:
     total = sum(counts.values(), Counter())
     if not total:
         return "No rule applied to these sentences, so no pairs were written."
