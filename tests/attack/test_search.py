@@ -4,6 +4,7 @@ from threading import Event
 
 import pytest
 
+from adventure_allennlp import api
 from adventure_allennlp.attack.search import Search
 from adventure_allennlp.attack.settings import Settings
 from adventure_allennlp.classifiers import load_classifier
@@ -180,3 +181,12 @@ def test_swapped_parties_fail_only_if_they_are_taken_for_the_same(model, said, f
     search = searched(model(lambda *_: said), ["The Buyer pays the Seller."], rules)
     assert search.examiner.queries
     assert [failure.pair.label for failure in failures(search)] == [N] * fails
+
+
+def test_the_headline_rate_leaves_out_templates():
+    def always_entails(pairs):
+        return [{"entailment": 0.9, "neutral": 0.05, "contradiction": 0.05}] * len(pairs)
+
+    found = api.attack(always_entails, ["The bridge is closed."], rules="hedge,wrap")
+    assert (found.summary["success_rate"], found.summary["broken_with_templates"]) == (0, 1)
+    assert "Counting the templates too (hedge, wrap): 1" in str(found)

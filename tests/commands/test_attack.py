@@ -56,9 +56,14 @@ def test_the_outputs_agree_and_the_failures_fail_the_gate(models, tmp_path, caps
     model = f"{models}:overlap"
     assert main(["attack", model, DEMO, "--budget", "12", *outputs(tmp_path)]) == 0
     failures, summary = written(tmp_path)
-    assert list(summary) == ["n", "already_wrong", "broken", "success_rate", "queries", "rules"]
+    assert list(summary) == [
+        *("n", "already_wrong", "broken", "success_rate", "broken_with_templates"),
+        *("queries", "rules"),
+    ]
     assert summary["n"] == 45 and summary["queries"] <= 45 * 12
-    assert summary["broken"] == len({each["line"] for each in failures}) > 5
+    assert summary["broken_with_templates"] == len({each["line"] for each in failures})
+    natural = {each["line"] for each in failures if each["rule"] not in ("hedge", "wrap")}
+    assert 5 < summary["broken"] <= len(natural)
     assert summary["success_rate"] == summary["broken"] / (45 - summary["already_wrong"])
     assert sum(rule["broken"] for rule in summary["rules"].values()) == len(failures)
     assert all(each["predicted"] != each["gold_label"] and each["steps"] for each in failures)

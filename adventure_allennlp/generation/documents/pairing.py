@@ -97,8 +97,10 @@ def _without(facts: Facts, part: Draft, claim: str, places: list[int]) -> Iterat
     gone = facts.passages[place].text
     needed = content(gone) & content(part.text)
     nearest = [other for other, _ in facts.sharing(content(claim), [place]).most_common(2)]
-    kept = sorted({*places, *nearest} - {place})
-    evidence = [Evidence(0, other, facts.passages[other]) for other in kept]
+    kept = sorted({*places, *(nearest or [place - 1 if place else 1])} - {place})
+    evidence = [
+        Evidence(0, other, facts.passages[other]) for other in kept if other < len(facts.passages)
+    ]
     most = max(facts.sharing(needed, [place]).values(), default=0)
     missing = needed - content(premise_of(evidence))
     if evidence and most < _NEEDED * len(needed) <= len(missing) > 1:
