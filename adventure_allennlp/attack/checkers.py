@@ -130,7 +130,7 @@ def _chosen(document: Document, answers: list[str], settings: Settings) -> list[
     """Half of the budget for each direction. Within one, the kinds take turns."""
     named = settings.rules.split(",") if isinstance(settings.rules, str) else settings.rules
     # Taking evidence out would change the document's facts.
-    kinds = [str(kind).strip() for kind in named or MISTAKES if kind != "evidence_removed"]
+    kinds = [str(kind).strip() for kind in named or MISTAKES if not str(kind).endswith("_removed")]
     pairs = claims_about(document, seed=settings.seed, kinds=kinds, answers=answers)
     rng, chosen = Random(settings.seed), []
     for side, size in (

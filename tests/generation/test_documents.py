@@ -27,7 +27,7 @@ def claims(text, kind=None, seeds=6):
     ("text", "claim"),
     [
         ("The council has approved the plan.", "The plan has been approved by the council."),
-        ("The storm destroyed 1,372 houses.", "The storm wrecked about 1,400 houses."),
+        ("The storm destroyed 1,372 houses.", "The storm destroyed about 1,400 houses."),
         ("The road was closed, police said.", "According to police, the road was closed."),
         ("Mia Roth, who is 40, sold the old farm.", "Mia Roth sold the old farm."),
         ("Tom Kowalczyk retired last spring. He bought a farm.", "Tom Kowalczyk purchased a farm."),
@@ -72,6 +72,15 @@ def test_evidence_is_not_removed_if_it_is_said_twice():
     assert not [p for p in pairs[1::2] if "mill" in p.edit[0]]
 
 
+def test_a_detail_is_taken_out_of_the_evidence_and_stays_in_the_claim():
+    text = "Mia Roth, who grew up in Leeds, bought the farm."
+    found = [
+        p for s in range(6) for p in claims_about(text, seed=s, kinds=["detail_removed"])[1::2]
+    ]
+    assert {pair.premise for pair in found} >= {"Mia Roth bought the farm."}
+    assert {p.hypothesis[slice(*p.extras["span"])] for p in found} >= {"grew up in Leeds"}
+
+
 def test_a_rule_keeps_its_limit_and_a_denial_its_modifiers():
     text = "Customers can return a parcel within 30 days. The firm did not sell big red tents."
     found = claims(text)
@@ -86,7 +95,7 @@ def test_pairs_are_twins_that_say_where_they_are_from():
     for good, bad in zip(pairs[::2], pairs[1::2], strict=True):
         assert good.hypothesis not in POLICY and Label.ENTAILMENT not in bad.right_labels
         assert bad.steps and bad.extras["family"] == KINDS[bad.rule]["family"]
-        if bad.rule != "evidence_removed":
+        if not bad.rule.endswith("_removed"):
             assert bad.hypothesis[slice(*bad.extras["span"])] == bad.edit[1]
         for start, end in good.extras["evidence"]:
             assert POLICY[start:end].strip(" |.").split()[-1].lower() in good.premise.lower()

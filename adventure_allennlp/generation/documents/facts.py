@@ -23,6 +23,8 @@ from adventure_allennlp.pairs import Step
 from adventure_allennlp.resources import load_spacy
 
 PATTERNS = {name: re.compile(text) for name, text in data.entry("documents.patterns").items()}
+# A label that opens this many sentences names a speaker.
+_TURNS = 3
 _BESIDE_NAMES = ["attribute_ruler", "lemmatizer", "parser", "senter", "tagger", "tok2vec"]
 
 
@@ -66,8 +68,15 @@ class Facts:
 
     def statements(self) -> Iterator[Draft]:
         """The sentences that can be read alone, or can once a name stands for their pronoun."""
+        labels = Counter(re.findall(r"(?:^|[.!?] )([A-Z][\w ]{1,20}: )", self.text))
+        speakers = tuple(label for label, count in labels.items() if count >= _TURNS)
         found = [
-            (place, _tidied(piece, each.kind))
+            (
+                place,
+                _tidied(
+                    piece.partition(": ")[2] if piece.startswith(speakers) else piece, each.kind
+                ),
+            )
             for place, each in enumerate(self.passages)
             if each.kind in (Kind.SENTENCE, Kind.ITEM)
             if not PATTERNS["conditional"].search(each.lead_in)
@@ -89,6 +98,8 @@ class Facts:
                 yield Draft(text, (place,))
             else:
                 pronoun = ""
+                if text in stated and place and not PATTERNS["bound"].search(text):
+                    yield Draft(text, (place - 1, place))
             last = place
 
     def _topic(self, sentence: Sentence) -> tuple[str, str]:
@@ -139,9 +150,9 @@ def content(text: str) -> set[str]:
 
 def _tidied(text: str, kind: Kind) -> str:
     """Without what ties it to its place. What starts in lower case is the rest of a sentence."""
-    text = PATTERNS["label"].sub("", text)
+    text = PATTERNS["quoted"].sub(r"\1,\2", PATTERNS["label"].sub("", text))
     text = PATTERNS["link"].sub("", asserted(text)) if text[:1].isupper() else ""
-    text = re.sub(r'\.(["”])$', r"\1.", text[:1].upper() + text[1:])
+    text = re.sub(r'\.(["”])$', r"\1.", text[:1].upper() + re.sub("!$", ".", text[1:]))
     return f"{text}." if kind is Kind.ITEM and text[-1:].isalnum() else text
 
 
@@ -153,7 +164,7 @@ def _names_in(texts: Iterable[str]) -> dict[str, str]:
             name = found.text.removesuffix("'s").removesuffix("’s")
             is_rare = not all(map(is_common_word, name.lower().split()))
             kind = "organisation" if found.label_ == "ORG" and is_rare else None
-            if found.label_ == "PERSON" and " " in name and is_rare:
+            if found.label_ == "PERSON" and " " in name and name.istitle() and is_rare:
                 kind = "person"
             elif found.label_ == "GPE" and name[1:].islower():
                 kind = kind_of_name(name, 0, len(name))

@@ -101,7 +101,8 @@ def _form(quantity: Quantity, text: str) -> tuple[object, ...]:
     """Figures of one form can take each other's places."""
     start, end = quantity.number
     is_count = quantity.kind is Kind.COUNT
-    size = len(str(int(max(quantity.values.ends())))) // 2 if is_count else 0
+    size = len(str(int(max(quantity.values.ends())))) // 2
+    size *= is_count or quantity.kind is Kind.MONEY
     is_one = quantity.values.ends()[0] == 1 and (is_count or text[end : end + 1] != "-")
     words = text[quantity.start : start].lower(), text[end : quantity.end].lower()
     return quantity.scale, sorted(quantity.parts), words, size, is_one

@@ -10,20 +10,24 @@ from adventure_allennlp.generation.documents.editing import (
     KINDS,
     applied,
     differing,
+    edits_of,
     never_said,
 )
 from adventure_allennlp.generation.documents.facts import Draft, Facts, content, is_statement
 from adventure_allennlp.generation.documents.mistakes import mistake
 from adventure_allennlp.generation.documents.reading import Document
 from adventure_allennlp.generation.documents.supported import joined, supported_claims
+from adventure_allennlp.knowledge.relation import Relation
 from adventure_allennlp.language.claims import claims_of
 from adventure_allennlp.language.evidence import Evidence, premise_of
+from adventure_allennlp.language.terms import terms_of
 from adventure_allennlp.pairs import Label, Pair, Step
 
 MISTAKES = tuple(kind for kind, entry in KINDS.items() if "weight" in entry)
 _EITHER = frozenset([Label.CONTRADICTION])
 # A passage is needed if no other has this share of the words that a claim takes from it.
 _NEEDED = 0.5
+_SELDOM = 0.05
 
 
 def claims_about(
@@ -44,13 +48,21 @@ def claims_about(
     pairs: dict[tuple[str, str], Pair] = {}
     for parts in (*_sentences_of(answers, facts), *supported_claims(facts, rng)):
         good = _supported(facts, parts)
-        order = sorted(kinds or MISTAKES, key=lambda k: rng.expovariate(KINDS[k]["weight"]))
+        order = _in_order(kinds or MISTAKES, good, rng)
         for bad in (each for kind in order for each in _twins(facts, parts, good, kind, rng)):
             twins = {(each.premise, each.hypothesis): each for each in (good, bad)}
             if len(twins) == 2 and pairs.keys().isdisjoint(twins):
                 pairs |= twins
                 break
     return [replace(pair, extras=pair.extras | {"document": name}) for pair in pairs.values()]
+
+
+def _in_order(kinds: Collection[str], good: Pair, rng: Random) -> list[str]:
+    """At random, by weight. New words go to claims that have some already, and so tell less."""
+    has_new_words = not content(good.hypothesis) <= content(good.premise)
+    shares = {k: 1 if has_new_words or KINDS[k].get("same_words") else _SELDOM for k in kinds}
+    tried = [k for k in kinds if len(kinds) == 1 or rng.random() < KINDS[k].get("chance", 1)]
+    return sorted(tried, key=lambda kind: rng.expovariate(shares[kind] * KINDS[kind]["weight"]))
 
 
 def _sentences_of(answers: Iterable[str], facts: Facts) -> Iterator[list[Draft]]:
@@ -75,6 +87,9 @@ def _twins(facts: Facts, parts: list[Draft], good: Pair, kind: str, rng: Random)
     index = rng.randrange(len(parts))
     if kind == "evidence_removed":
         yield from _without(facts, parts[index], good.hypothesis, places)
+        return
+    if kind == "detail_removed":
+        yield from _with_less(facts, parts[index], good, rng)
         return
     if kind == "false_link":
         is_apart = len(parts) == 2 and parts[1].places[-1] - parts[0].places[-1] > 2
@@ -110,6 +125,24 @@ def _without(facts: Facts, part: Draft, claim: str, places: list[int]) -> Iterat
         extras = pair.extras | {"span": [start, min(len(claim), start + len(part.text) - 1)]}
         step = never_said(gone, "")._replace(reason=reason)
         yield replace(pair, edit=(gone, ""), steps=(step,), extras=extras)
+
+
+def _with_less(facts: Facts, part: Draft, good: Pair, rng: Random) -> Iterator[Pair]:
+    """The claim against evidence that lacks one of its details, which is then the writer's own."""
+    [sentence] = facts.parsed([facts.passages[part.places[-1]].text])
+    edits = edits_of(sentence, "shortened", rng) if is_statement(sentence) else []
+    for edit in rng.sample(edits, len(edits)):
+        shorter = applied(sentence.text, edit[:3])
+        premise = good.premise.replace(sentence.text, shorter)
+        gone = differing(sentence.text, shorter)[1][0]
+        lost = content(good.premise) - content(premise)
+        marked = [term for term in terms_of(good.hypothesis) if term.stem in lost]
+        if edit.relation is Relation.ENTAILED and len(marked) > 1:
+            span = [marked[0].start, marked[-1].end]
+            step = never_said("", good.hypothesis[slice(*span)])
+            pair = _pair("detail_removed", "", good.hypothesis, [], [step])
+            extras = pair.extras | {"span": span, "evidence": good.extras["evidence"]}
+            yield replace(pair, premise=premise, edit=(gone, ""), extras=extras)
 
 
 def _pair(kind: str, old: str, claim: str, evidence: list[Evidence], steps: Sequence[Step]) -> Pair:

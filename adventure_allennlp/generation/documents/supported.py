@@ -33,7 +33,8 @@ _TOUCHES = ("rounded_figure", "reworded", "shortened")
 _WANTED, _MOST_TRIES = 24, 6
 # The chance that an edit which could be made is, so that two claims from one sentence differ.
 _CHANCE = 0.75
-_LENGTHS, _LONGEST_JOINED = range(5, 76), 50  # Words.
+_LENGTHS, _LONGEST_JOINED = range(5, 76), 45  # Words.
+_NOT_JOINED = ("conditional", "leaning")
 _NEAR = 12  # Claims.
 
 
@@ -56,7 +57,9 @@ def joined(facts: Facts, texts: Sequence[str], link: str = ", and") -> str:
     whole, previous = "", ""
     for number, sentence in enumerate(facts.parsed(texts), 1):
         text = sentence.phrase(sentence.words[0], sentence.words[-1]).removesuffix(".")
-        root = sentence.roots[0]
+        root, first = sentence.roots[0], sentence.words[0]
+        if f" {first.lower} " in facts.text and not sentence.words[1].text[0].isupper():
+            text = first.lower + text[first.end :]  # The parser took it for a name.
         subject = text[: root.finite.start] if root.child(*SUBJECTS) else ""
         if whole and subject and subject == previous and link == ", and":
             whole += f" and {text.removeprefix(subject)}"
@@ -124,7 +127,7 @@ def _rows(facts: Facts, rng: Random) -> Iterator[Draft]:
 
 def _groups(facts: Facts, drafts: list[Draft], rng: Random) -> Iterator[list[Draft]]:
     """Each sentence with one or two that follow it, and are on the same matter."""
-    able = [each for each in drafts if not PATTERNS["conditional"].search(each.text)]
+    able = [e for e in drafts if not any(PATTERNS[name].search(e.text) for name in _NOT_JOINED)]
     able = [
         (each, content(each.text), sentence.roots[0].finite.tag == "VB")
         for each, sentence in zip(able, facts.parsed(each.text for each in able), strict=True)
