@@ -141,9 +141,7 @@ def safe_output(path: StrPath | None, inputs: Iterable[StrPath] = ()) -> Iterato
         yield sys.stdout
         sys.stdout.flush()
         return
-    if (suffix := format_suffix(path)) in _NOT_TEXT_SUFFIXES:
-        ending = suffix + ".gz" * is_gzip_name(path)
-        raise InputError(f"{path}: this output cannot be written as {ending}. Use another ending.")
+    _require_text_name(path)
     with (
         safe_binary_output(path, inputs) as binary,
         io.TextIOWrapper(binary, encoding="utf-8", newline="") as text,
@@ -233,15 +231,25 @@ class _Checked(Exception):
     """Leaves a draft without putting it in place."""
 
 
-def check_outputs(outputs: Sequence[StrPath], inputs: Sequence[StrPath]) -> None:
-    """So that a bad path stops a command before its slow part."""
+def check_outputs(
+    outputs: Sequence[StrPath], inputs: Sequence[StrPath], text: bool = False
+) -> None:
+    """So that a bad path stops a command before its slow part. With `text`, none is a table."""
     for path in duplicates_everseen(outputs, key=os.path.realpath):
         raise InputError(f"{path} is named for two outputs. Name a file for each.")
     for path in outputs:
+        if text:
+            _require_text_name(path)
         _refuse_an_input(Path(partial_name(path)), partial_name(path), inputs)
         if path != STANDARD_OUTPUT:
             with suppress(_Checked), draft_of(path, inputs):
                 raise _Checked
+
+
+def _require_text_name(path: StrPath) -> None:
+    if (suffix := format_suffix(path)) in _NOT_TEXT_SUFFIXES:
+        ending = suffix + ".gz" * is_gzip_name(path)
+        raise InputError(f"{path}: this output cannot be written as {ending}. Use another ending.")
 
 
 def _refuse_an_input(target: Path, name: StrPath, inputs: Iterable[StrPath]) -> None:

@@ -11,6 +11,8 @@ import grimp
 
 ROOT = Path(__file__).parents[1]
 LINT = "from importlinter.cli import lint_imports_command; lint_imports_command(['--no-cache'])"
+# Only the loading of such a model imports these.
+HUGGING_FACE = re.compile(r"classifiers\.(checkpoint|devices|formats|onnx_network|transformer)$")
 # spaCy imports torch wherever it finds it, so all but `api` are tried with the two taken away.
 IMPORT_EACH = """
 import importlib, sys
@@ -51,6 +53,7 @@ def test_no_layer_under_the_plugin_imports_allennlp_or_torch_when_it_is_imported
     paths = [path.relative_to(ROOT) for path in sorted(ROOT.glob("adventure_allennlp/**/*.py"))]
     names = [".".join(path.with_suffix("").parts).removesuffix(".__init__") for path in paths]
     modules = [name for name in names if light & set(name.split(".")[1:2])]
+    modules = [name for name in modules if not HUGGING_FACE.search(name)]
     assert "adventure_allennlp.report.result" in modules
     result = python(IMPORT_EACH, *modules)
     assert result.returncode == 0, result.stderr

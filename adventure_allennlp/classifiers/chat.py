@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
+import urllib3
 
 from adventure_allennlp.classifiers.classifier import Classifier, first_sentence, place_of
 from adventure_allennlp.classifiers.labels import NO_AND_YES
@@ -33,8 +34,6 @@ class ChatClassifier(Classifier):
     labels = NO_AND_YES
 
     def __init__(self, name: str) -> None:
-        import urllib3
-
         self.name = name
         base, key = os.environ.get("OPENAI_BASE_URL", ""), os.environ.get("OPENAI_API_KEY", "")
         if not re.match(r"https?://[^/\s]", base):
@@ -88,8 +87,6 @@ class ChatClassifier(Classifier):
         return [no / (no + yes), yes / (no + yes)]
 
     def _post(self, pair: Pair) -> str:
-        from urllib3.exceptions import HTTPError
-
         messages = [
             {"role": "system", "content": _INSTRUCTION},
             {"role": "user", "content": _message(pair)},
@@ -97,7 +94,7 @@ class ChatClassifier(Classifier):
         body = {"model": self.name.partition(":")[2], "messages": messages, **_ONE_TOKEN}
         try:
             response = self._pool.request("POST", self._url, json=body, redirect=False)
-        except HTTPError as error:
+        except urllib3.exceptions.HTTPError as error:
             reason = first_sentence(getattr(error, "reason", None) or error)
             raise self._failed(f"cannot be reached: {reason}") from None
         reply = response.data.decode(errors="replace")

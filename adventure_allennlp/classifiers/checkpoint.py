@@ -8,6 +8,14 @@ from pathlib import Path
 from threading import Lock
 from typing import Any
 
+import torch
+import transformers
+from huggingface_hub import errors, hf_hub_download
+from safetensors.torch import load_file
+from tokenizers import Regex, Tokenizer, models, pre_tokenizers
+from transformers import AutoConfig, AutoTokenizer, PretrainedConfig
+from transformers.utils import cached_file, logging
+
 from adventure_allennlp.classifiers.classifier import first_sentence
 from adventure_allennlp.classifiers.formats import HHEM, HHEM_FOUNDATION, format_of
 from adventure_allennlp.classifiers.labels import NO_AND_YES, own_labels
@@ -20,6 +28,7 @@ _USUAL_WINDOW = 512
 _MOST_ADDED_TOKENS = 8
 # These use no token types, and count positions from just after the padding token's id.
 _LIKE_ROBERTA = re.compile("roberta|camembert|data2vec|ibert|longformer|luke|mpnet|xmod")
+_NO_CODE: dict[str, Any] = {"trust_remote_code": False}
 _WEIGHTS = ("model.safetensors", "pytorch_model.bin")
 
 
@@ -27,8 +36,6 @@ class Checkpoint:
     """The config and tokenizer of `NAME`, `NAME@REVISION`, a folder or an ONNX file in one."""
 
     def __init__(self, name: str) -> None:
-        from transformers import AutoConfig, PretrainedConfig
-
         self.name = name
         self.revision: str | None = None
         path = Path(name).expanduser()
@@ -40,16 +47,13 @@ class Checkpoint:
             self.source = str(folder_of(path) if self._named_file else path)
         # A tokenizer's settings change with each call, so threads must take turns.
         self._tokenizing = Lock()
-        self._options = {"revision": self.revision or "main", "trust_remote_code": False}
+        self._options = {"revision": self.revision or "main", **_NO_CODE}
         with self._loading():
             saved, _ = PretrainedConfig.get_config_dict(self.source, **self._options)
             self.format = format_of(display_name(name), saved)
             base, options = self.source, self._options
             if self.format is HHEM:
-                base, options = (
-                    saved.get("foundation", HHEM_FOUNDATION),
-                    {"trust_remote_code": False},
-                )
+                base, options = saved.get("foundation", HHEM_FOUNDATION), _NO_CODE
             self.config = AutoConfig.from_pretrained(base, **options)
             # A config can name a repository of attention kernels, which is code too.
             self.config._attn_implementation = None
@@ -122,11 +126,6 @@ class Checkpoint:
 
     def load_model(self, **options: Any) -> Any:
         """The torch model with its head, in float32, whatever precision it is stored in."""
-        import torch
-        import transformers
-        from safetensors.torch import load_file
-        from transformers.utils import cached_file
-
         options |= self._options | {"config": self.config, "dtype": torch.float32}
         loader = self.format.loader if self.format else "AutoModelForSequenceClassification"
         with self._loading():
@@ -153,15 +152,10 @@ class Checkpoint:
         return model.eval()
 
     def _load_tokenizer(self, source: str, options: dict[str, Any]) -> Any:
-        from tokenizers import Tokenizer, models
-        from transformers import AutoTokenizer, __version__
-        from transformers.utils import cached_file
-
         tokenizer = AutoTokenizer.from_pretrained(source, **options)
         backend: Any = getattr(tokenizer, "backend_tokenizer", None)
         # transformers 5 builds a SentencePiece tokenizer anew, and it splits some text differently.
-        is_rebuilt = backend and isinstance(backend.model, models.Unigram) and __version__ >= "5"
-        if is_rebuilt:
+        if transformers.__version__ >= "5" and backend and type(backend.model) is models.Unigram:
             with suppress(OSError):  # With no such file, transformers 4 builds it too.
                 file = cached_file(source, "tokenizer.json", revision=options.get("revision"))
                 saved = Tokenizer.from_file(file)
@@ -170,8 +164,6 @@ class Checkpoint:
         return tokenizer
 
     def _file(self, name: str) -> Path | None:
-        from huggingface_hub import errors, hf_hub_download
-
         if not self.revision:
             return file if (file := Path(self.source, name)).exists() else None
         with self._loading(), suppress(errors.EntryNotFoundError):
@@ -180,8 +172,6 @@ class Checkpoint:
 
     def _commit(self, revision: str | None) -> str:
         """Every file then comes from one commit, even if the branch moves meanwhile."""
-        from huggingface_hub import hf_hub_download
-
         try:
             return Path(hf_hub_download(self.source, "config.json", revision=revision)).parent.name
         except Exception as error:
@@ -203,8 +193,6 @@ class Checkpoint:
     @contextmanager
     def _loading(self) -> Iterator[None]:
         """Damaged files raise all kinds of exception, and transformers logs what we then say."""
-        from transformers.utils import logging
-
         verbosity = logging.get_verbosity()
         logging.set_verbosity_error()
         try:
@@ -227,8 +215,6 @@ class Checkpoint:
 
 def keep_special_tokens_as_text(tokenizer: Any) -> None:
     """Change a Hugging Face tokenizer, so that a "[SEP]" or "</s>" in a sentence is only text."""
-    from tokenizers import Regex, pre_tokenizers
-
     tokenizer.split_special_tokens = True
     special = [t.content for t in tokenizer.added_tokens_decoder.values() if t.special]
     if tokenizer.is_fast and special:

@@ -3,6 +3,7 @@
 import reprlib
 from collections.abc import Iterable, Sequence
 from itertools import accumulate, chain
+from typing import Any
 
 import numpy as np
 from more_itertools import chunked
@@ -60,6 +61,12 @@ class Classifier:
 
     def _score(self, pairs: Sequence[Pair]) -> np.ndarray:
         raise NotImplementedError
+
+
+def answer_of(labels: Sequence[Label], row: np.ndarray) -> dict[str, Any]:
+    """`label`, and `probs` by label name."""
+    probs = dict(sorted(zip(map(str, labels), row.tolist(), strict=True)))
+    return {"label": labels[int(row.argmax())].value, "probs": probs}
 
 
 def place_of(pair: Pair) -> str:

@@ -3,14 +3,14 @@
 from functools import partial
 from typing import Any
 
+import torch
+
 from adventure_allennlp.classifiers.classifier import first_sentence
 from adventure_allennlp.errors import InputError
 
 
-def torch_device(name: str) -> Any:
-    """The `torch.device`, tried at once, so that a wrong one fails before any download."""
-    import torch
-
+def torch_device(name: str) -> torch.device:
+    """Tried at once, so that a wrong one fails before any download."""
     try:
         torch.zeros(1, device=name).item()
     except (AssertionError, ImportError, RuntimeError) as error:
@@ -24,7 +24,6 @@ def use_onednn(model: Any) -> None:
 
     Torch gives them to MKL, which leaves AMD's AVX-512 unused, and takes twice as long.
     """
-    import torch
 
     def linear(weight: Any, bias: Any, inputs: Any) -> Any:
         return torch.nn.functional.linear(inputs.to_mkldnn(), weight, bias).to_dense()

@@ -4,6 +4,8 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
+from transformers.modeling_outputs import SequenceClassifierOutput
+
 from adventure_allennlp.errors import InputError
 from adventure_allennlp.pairs import Pair
 
@@ -32,8 +34,6 @@ class Format:
 
     def give_two_logits(self, model: Any, tokenizer: Any) -> None:
         """Change `model` in place, to be called as a sequence classifier is."""
-        from transformers.modeling_outputs import SequenceClassifierOutput
-
         columns = [0, 1]
         if self.answers:
             columns = [

@@ -5,14 +5,10 @@ import reprlib
 from typing import Any
 
 from adventure_allennlp.classifiers.chat import ChatClassifier
-from adventure_allennlp.classifiers.checkpoint import Checkpoint
 from adventure_allennlp.classifiers.classifier import Classifier
-from adventure_allennlp.classifiers.devices import torch_device
 from adventure_allennlp.classifiers.function import FunctionClassifier
 from adventure_allennlp.classifiers.labels import own_labels
 from adventure_allennlp.classifiers.naming import Kind, display_name, kind_of
-from adventure_allennlp.classifiers.onnx_network import onnx_network
-from adventure_allennlp.classifiers.transformer import TransformerClassifier, from_torch
 from adventure_allennlp.classifiers.users_code import NamedFunction
 from adventure_allennlp.errors import InputError
 from adventure_allennlp.pairs import Pair
@@ -40,35 +36,33 @@ def load_classifier(
     if not isinstance(model, str | os.PathLike):
         return _from_object(model, labels, keep_own_labels)
     name, kind = os.fspath(model), kind_of(model)
-    if kind in (Kind.ARCHIVE, Kind.CHAT) and labels and not keep_own_labels:
-        raise InputError(f"The model {name} names its own classes. Leave out --model-labels.")
-    if kind is Kind.ARCHIVE:
-        from adventure_allennlp.predictors.nli import load_predictor
-
-        return load_predictor(name, overrides=overrides, cuda_device=_cuda_device(device))
-    if overrides:
+    if overrides and kind is not Kind.ARCHIVE:
         raise InputError(f"--overrides changes an archive's config, and {name} is not an archive.")
-    if kind is Kind.CHAT:
-        return ChatClassifier(name)
     if kind is Kind.FUNCTION:
         return FunctionClassifier(NamedFunction(name), name, labels, keep_own_labels)
+    if kind in (Kind.ARCHIVE, Kind.CHAT) and labels and not keep_own_labels:
+        raise InputError(f"The model {name} names its own classes. Leave out --model-labels.")
+    if kind is Kind.CHAT:
+        return ChatClassifier(name)
+    # The other kinds need libraries that take seconds to import, and may not be installed.
+    if kind is Kind.ARCHIVE:
+        from adventure_allennlp.predictors.nli import load_on_device
+
+        return load_on_device(name, device, overrides)
+    from adventure_allennlp.classifiers.checkpoint import Checkpoint
+    from adventure_allennlp.classifiers.devices import torch_device
+    from adventure_allennlp.classifiers.transformer import TransformerClassifier, from_torch
 
     checkpoint = Checkpoint(name)
     if keep_own_labels and own_labels(checkpoint.class_names):
         labels = None
     if backend == "torch" and kind is Kind.HUB:
         torch_device(device)  # Before the weights are fetched.
-    if backend == "onnx" or checkpoint.is_onnx_only:
-        return TransformerClassifier(checkpoint, onnx_network(checkpoint, device), labels, device)
-    return from_torch(checkpoint, checkpoint.load_model(), labels, device)
+    if backend == "torch" and not checkpoint.is_onnx_only:
+        return from_torch(checkpoint, checkpoint.load_model(), labels, device)
+    from adventure_allennlp.classifiers.onnx_network import onnx_network
 
-
-def _cuda_device(device: str) -> int:
-    """AllenNLP's number for a device."""
-    found = torch_device(device)
-    if found.type not in ("cpu", "cuda"):
-        raise InputError(f"An archive cannot run on the device {device}. Use cpu or cuda:N.")
-    return -1 if found.type == "cpu" else found.index or 0
+    return TransformerClassifier(checkpoint, onnx_network(checkpoint, device), labels, device)
 
 
 def _from_object(model: Any, labels: LabelNames | str | None, keep_own: bool) -> Classifier:

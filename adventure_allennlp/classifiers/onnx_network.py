@@ -12,6 +12,11 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
+import onnxruntime
+import torch
+from filelock import FileLock
+from huggingface_hub import cached_assets_path
+from transformers import masking_utils
 
 from adventure_allennlp.classifiers.checkpoint import Checkpoint
 from adventure_allennlp.classifiers.classifier import first_sentence
@@ -32,8 +37,6 @@ class OnnxNetwork:
     """From a batch of token ids to logits."""
 
     def __init__(self, file: Path, device: str = "cpu") -> None:
-        import onnxruntime
-
         options = onnxruntime.SessionOptions()
         options.log_severity_level = 4  # Its errors reach us as exceptions too.
         threads = os.environ.get("OMP_NUM_THREADS", "")  # As torch does.
@@ -79,9 +82,6 @@ def onnx_network(checkpoint: Checkpoint, device: str = "cpu") -> OnnxNetwork:
     # A repository's own export may be of older weights, so it serves only where there are none.
     if (checkpoint.is_onnx_only or not checkpoint.revision) and checkpoint.onnx_file:
         return OnnxNetwork(checkpoint.onnx_file, device)
-    from filelock import FileLock
-    from huggingface_hub import cached_assets_path
-
     folder = cached_assets_path("adventure-allennlp", "onnx", _fingerprint(checkpoint))
     with FileLock(folder / ".lock"):
         if not (folder / "model.onnx").exists():
@@ -118,8 +118,6 @@ def export_onnx(checkpoint: Checkpoint, folder: Path) -> None:
 
 
 def _trace(model: Any, example: Batch, file: Path) -> None:
-    import torch
-
     class Logits(torch.nn.Module):
         def __init__(self) -> None:
             super().__init__()
@@ -146,8 +144,7 @@ def _trace(model: Any, example: Batch, file: Path) -> None:
 @contextmanager
 def _traceable_masks() -> Iterator[None]:
     """transformers 4 builds a decoder's mask with `vmap`, but keeps another way for exports."""
-    from transformers import masking_utils
-    from transformers.integrations import executorch
+    from transformers.integrations import executorch  # It takes seconds.
 
     usual = masking_utils.sdpa_mask
     masking_utils.sdpa_mask = getattr(executorch, "sdpa_mask_without_vmap", usual)

@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+import torch
 
 from adventure_allennlp.classifiers.checkpoint import Checkpoint
 from adventure_allennlp.classifiers.classifier import Classifier
@@ -90,8 +91,6 @@ def from_torch(
 
 def torch_logits(model: Any, batch: Batch) -> np.ndarray:
     """With its `model` bound, the torch backend."""
-    import torch
-
     with torch.inference_mode():
         inputs = {name: torch.from_numpy(rows).to(model.device) for name, rows in batch.items()}
         return model(**inputs, return_dict=True).logits.float().cpu().numpy()

@@ -16,6 +16,7 @@ from collections.abc import Sequence
 from importlib import import_module, metadata
 from importlib.util import find_spec
 
+from adventure_allennlp.commands._allennlp import mistakes_as_input_errors
 from adventure_allennlp.commands._start_up import start_quickly
 from adventure_allennlp.errors import InputError
 from adventure_allennlp.files import full_disk
@@ -41,7 +42,8 @@ def main(argv: Sequence[str] | None = None) -> int:
             start_quickly(hide_torch=not getattr(args, "include_package", None))
         elif argv[0] in _NEED_ALLENNLP and not find_spec("allennlp"):
             raise ModuleNotFoundError(name="allennlp")
-        status = args.run(args)
+        with mistakes_as_input_errors():
+            status = args.run(args)
         sys.stdout.flush()
     except KeyboardInterrupt:
         return 130

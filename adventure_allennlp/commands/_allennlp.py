@@ -6,6 +6,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from adventure_allennlp.commands._options import option
 from adventure_allennlp.errors import InputError
 
 # A spawned worker's exception reaches us only as the text of its traceback.
@@ -21,13 +22,7 @@ _CONFIG_MISTAKES = {
 
 
 def add_package_option(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--include-package",
-        action="append",
-        default=[],
-        metavar="NAME",
-        help="a package of yours, with rules or with what an archive or config needs",
-    )
+    option(parser, "--include-package NAME", "your own rules, or parts of an archive or config", [])
 
 
 def include_packages(packages: list[str]) -> None:

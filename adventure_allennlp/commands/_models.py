@@ -2,13 +2,12 @@
 
 import argparse
 import sys
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from adventure_allennlp.classifiers import Classifier
+from adventure_allennlp.classifiers.loading import BACKENDS, load_classifier
 from adventure_allennlp.commands import _allennlp
-from adventure_allennlp.commands._options import _label_names, add_reading_options
-
-if TYPE_CHECKING:
-    from adventure_allennlp.classifiers import Classifier
+from adventure_allennlp.commands._options import _label_names, add_reading_options, option
 
 MODEL_HELP = (
     "an archive or a run's folder, a Hugging Face NAME[@REVISION] or folder, an ONNX folder, "
@@ -18,19 +17,9 @@ MODEL_HELP = (
 
 def add_model_options(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("running a model")
-    group.add_argument(
-        "--model-labels",
-        type=_label_names,
-        metavar="A,B,C",
-        help="the model's classes in order, if it does not name them",
-    )
-    group.add_argument("--device", default="cpu", help="such as cuda:0 (default: cpu)")
-    group.add_argument(
-        "--backend",
-        choices=("torch", "onnx"),
-        default="torch",
-        help="onnx exports a Hugging Face model once, for ONNX Runtime (default: torch)",
-    )
+    option(group, "--model-labels A,B,C", "its classes in order, if unnamed", type=_label_names)
+    option(group, "--device DEVICE", "such as cuda:0", "cpu")
+    option(group, "--backend torch|onnx", "onnx exports a model once", "torch", choices=BACKENDS)
 
 
 def model_options(args: argparse.Namespace) -> dict[str, Any]:
@@ -41,19 +30,16 @@ def model_options(args: argparse.Namespace) -> dict[str, Any]:
 def add_scoring_arguments(parser: argparse.ArgumentParser) -> None:
     """What `predict` and `evaluate` share."""
     parser.add_argument("model", metavar="MODEL", help=MODEL_HELP)
-    parser.add_argument("--overrides", default="", help="changes to an archive's config, as JSON")
+    option(parser, "--overrides JSON", "changes to an archive's config", "")
     _allennlp.add_package_option(parser)
     add_model_options(parser)
     add_reading_options(parser)
 
 
-def load_model(args: argparse.Namespace) -> "Classifier":
+def load_model(args: argparse.Namespace) -> Classifier:
     """The model that `add_scoring_arguments` describes."""
-    from adventure_allennlp.classifiers import load_classifier
-
-    with _allennlp.mistakes_as_input_errors():
-        _allennlp.include_packages(args.include_package)
-        return load_classifier(args.model, overrides=args.overrides, **model_options(args))
+    _allennlp.include_packages(args.include_package)
+    return load_classifier(args.model, overrides=args.overrides, **model_options(args))
 
 
 def say_how_many_were_windowed(count: int) -> None:

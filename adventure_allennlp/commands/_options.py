@@ -1,4 +1,4 @@
-"""Options that several commands share."""
+"""How an option is declared, and those that several commands share."""
 
 import argparse
 from typing import Any
@@ -9,38 +9,45 @@ from adventure_allennlp.errors import InputError
 class Once(argparse.Action):
     """For a limit: if it were given twice, only one would hold."""
 
-    def __call__(self, parser: Any, args: Any, value: Any, option: str | None = None) -> None:
+    def __call__(self, parser: Any, args: Any, value: Any, flag: str | None = None) -> None:
         if getattr(args, self.dest) is not None:
-            raise InputError(f"{option} is given twice, and only one could hold. Remove the other.")
+            raise given_twice(flag)
         setattr(args, self.dest, value)
+
+
+def given_twice(flag: str | None) -> InputError:
+    return InputError(f"{flag} is given twice, and only one could hold. Remove the other.")
+
+
+def option(parser: Any, usage: str, meaning: str, default: Any = None, **more: Any) -> None:
+    """Declare an option as its help shows it, such as "-o --output OUT".
+
+    One with no placeholder is a switch, and N is a whole number above zero. If the default is a
+    list, the option may be repeated.
+    """
+    *flags, placeholder = usage.split()
+    if placeholder.startswith("-"):
+        parser.add_argument(*flags, placeholder, action="store_true", help=meaning)
+        return
+    if default == []:
+        more, meaning = {"action": "append"} | more, f"{meaning}; may be repeated"
+    elif default:
+        meaning += " (default: %(default)s)"
+    more.setdefault("type", positive_integer if placeholder == "N" else str)
+    parser.add_argument(*flags, metavar=placeholder, default=default, help=meaning, **more)
 
 
 def add_reading_options(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("reading pair files")
-    group.add_argument(
-        "--columns",
-        type=_assignments,
-        metavar="FIELD=NAME,...",
-        help="unusual column names, as in premise=context,hypothesis=claim,label=verdict",
-    )
-    group.add_argument(
-        "--label-names",
-        type=_label_names,
-        metavar="NAMES",
-        help="what each value means, as in yes=entailment,no=not_entailment; or the labels that "
-        "0, 1 and 2 stand for, in the order that your data set gives",
-    )
-    group.add_argument("--encoding", default="utf-8", help="such as cp1252 (default: utf-8)")
+    columns = "unusual column names, as in premise=context,hypothesis=claim,label=verdict"
+    option(group, "--columns FIELD=NAME,...", columns, type=_assignments)
+    labels = "what 0, 1 and 2 stand for, in order; or each value, as in yes=entailment,no=neutral"
+    option(group, "--label-names NAMES", labels, type=_label_names)
+    option(group, "--encoding NAME", "such as cp1252", "utf-8")
 
 
 def add_rule_packages(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--include-package",
-        action="append",
-        default=[],
-        metavar="NAME",
-        help="a module or package with rules of your own; may be repeated",
-    )
+    option(parser, "--include-package NAME", "a module or package with rules of your own", [])
 
 
 def reading_options(args: argparse.Namespace) -> dict[str, Any]:

@@ -11,7 +11,7 @@ import argparse
 import sys
 from collections import Counter
 
-from adventure_allennlp.commands._options import add_reading_options, reading_options
+from adventure_allennlp.commands._options import add_reading_options, option, reading_options
 from adventure_allennlp.pairs import read_pairs, write_pairs
 from adventure_allennlp.report.challenge import CHALLENGES, REGENERATED, build_challenge
 
@@ -19,12 +19,7 @@ from adventure_allennlp.report.challenge import CHALLENGES, REGENERATED, build_c
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("name", choices=CHALLENGES, help="the set to build")
     parser.add_argument("file", metavar="FILE", help="a pair file; nega needs its labels")
-    parser.add_argument(
-        "-o",
-        "--output",
-        metavar="OUT",
-        help="JSON Lines, or a .csv, .tsv, .parquet or .xlsx table (default: standard output)",
-    )
+    option(parser, "-o --output OUT", "JSON Lines, or .csv, .tsv, .xlsx or .parquet", "-")
     add_reading_options(parser)
 
 

@@ -7,14 +7,13 @@ import argparse
 import sys
 from pathlib import Path
 
+from adventure_allennlp.commands._options import option
 from adventure_allennlp.public_data.catalogue import DATASETS, files_of
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("names", nargs="+", choices=DATASETS, metavar="NAME", help="see below")
-    parser.add_argument(
-        "--data-dir", type=Path, default="data", metavar="DIR", help="(default: %(default)s)"
-    )
+    option(parser, "--data-dir DIR", "where to put it", "data", type=Path)
     parser.epilog = "names:\n" + "\n".join(
         f"  {name:19}{dataset['credit']}" for name, dataset in DATASETS.items()
     )

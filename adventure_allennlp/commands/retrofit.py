@@ -6,46 +6,24 @@ Writes GloVe's text format, for a config's `pretrained_file`.
 import argparse
 import sys
 
-from adventure_allennlp.commands._options import positive_integer
+from adventure_allennlp.commands._options import option
 from adventure_allennlp.errors import InputError
 from adventure_allennlp.files import RETROFITTED_VECTORS, safe_output
-from adventure_allennlp.public_data.catalogue import RETROFITTING_LEXICONS
 
-_FILES = {name: f"data/{file}" for name, file in RETROFITTING_LEXICONS.items()}
+_FILES = {
+    "ppdb": "data/lexicons/retrofit-ppdb-xl.txt.gz",
+    "framenet": "data/lexicons/retrofit-framenet.txt.gz",
+}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "vectors",
-        nargs="?",
-        default="spacy:en_core_web_lg",
-        metavar="VECTORS",
-        help="a GloVe file, or spacy:MODEL (default: %(default)s)",
-    )
-    parser.add_argument(
-        "-o",
-        "--output",
-        default=RETROFITTED_VECTORS,
-        metavar="OUT",
-        help="(default: %(default)s)",
-    )
-    parser.add_argument(
-        "--lexicons",
-        default="all",
-        metavar="A,B",
-        help="wordnet, ppdb, framenet, all (the default), or files that have a word and then its "
-        "neighbours on each line",
-    )
-    parser.add_argument(
-        "--limit",
-        type=positive_integer,
-        default=100_000,
-        metavar="N",
-        help="keep the first N words, which are the most frequent (default: %(default)s)",
-    )
-    parser.add_argument(
-        "--iterations", type=positive_integer, default=10, metavar="N", help="(default: 10)"
-    )
+    vectors = "a GloVe file, or spacy:MODEL (default: spacy:en_core_web_lg)"
+    parser.add_argument("vectors", nargs="?", default="spacy:en_core_web_lg", help=vectors)
+    option(parser, "-o --output OUT", "where to write the vectors", RETROFITTED_VECTORS)
+    lexicons = "wordnet, ppdb, framenet, all, or files with a word and its neighbours on each line"
+    option(parser, "--lexicons A,B", lexicons, "all")
+    option(parser, "--limit N", "keep the first N words, which are the most frequent", 100_000)
+    option(parser, "--iterations N", "each at least halves the distance to the solution", 10)
 
 
 def run(args: argparse.Namespace) -> None:

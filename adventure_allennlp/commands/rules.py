@@ -5,6 +5,8 @@ Each example is made on the spot, by the rule itself.
 
 import argparse
 
+from more_itertools import map_reduce
+
 from adventure_allennlp.commands._options import add_rule_packages
 
 
@@ -13,8 +15,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from more_itertools import map_reduce
-
     from adventure_allennlp.generation.augmenter import Augmenter
     from adventure_allennlp.generation.rules import RULE_NAMES, choose_rules
 

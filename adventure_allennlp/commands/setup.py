@@ -7,13 +7,11 @@ build of torch too.
 import argparse
 import sys
 
+from adventure_allennlp.commands._options import option
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--light",
-        action="store_true",
-        help="only the parser and WordNet, which are all that augment and explain need",
-    )
+    option(parser, "--light", "only the parser and WordNet, which serve augment and explain")
 
 
 def run(args: argparse.Namespace) -> None:

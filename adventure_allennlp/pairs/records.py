@@ -56,7 +56,7 @@ class RecordParser:
 
     def __init__(
         self,
-        labelled: bool,
+        labelled: bool = True,
         columns: Mapping[str, str] | None = None,
         label_names: LabelNames | None = None,
         strict_labels: bool = True,

@@ -8,7 +8,6 @@ from typing import Any
 from adventure_allennlp.errors import InputError
 from adventure_allennlp.files import StrPath
 from adventure_allennlp.pairs.cells import check_names, plain
-from adventure_allennlp.pairs.labels import LabelNames
 from adventure_allennlp.pairs.pair import Pair
 from adventure_allennlp.pairs.reading import parse_records, read_pairs
 from adventure_allennlp.pairs.records import RecordParser
@@ -17,24 +16,15 @@ from adventure_allennlp.pairs.records import RecordParser
 PairSource = StrPath | Pair | Mapping[str, Any] | Iterable[Any]
 
 
-def as_pairs(
-    source: PairSource,
-    *,
-    labelled: bool = True,
-    columns: Mapping[str, str] | None = None,
-    label_names: LabelNames | None = None,
-    encoding: str = "utf-8",
-    answers: bool = False,
-) -> Iterator[Pair]:
+def as_pairs(source: PairSource, *, encoding: str = "utf-8", **options: Any) -> Iterator[Pair]:
     """Stream the pairs in a file, a DataFrame, a `datasets.Dataset`, or a dict of columns.
 
     `source` may also be one or several `Pair`s or dicts, or several tuples of premise, hypothesis
     and label. The options and checks are those of `read_pairs`. Rows are numbered from 1.
     """
     if isinstance(source, str | os.PathLike):
-        options: Any = {"columns": columns, "label_names": label_names, "encoding": encoding}
-        return read_pairs(source, labelled=labelled, answers=answers, **options)
-    parser = RecordParser(labelled, columns, label_names, answers=answers)
+        return read_pairs(source, encoding=encoding, **options)
+    parser = RecordParser(**options)
     rows: Iterable[object]
     if hasattr(source, "features") and hasattr(source, "with_format"):
         name, rows = "the Dataset", source.with_format(None)

@@ -28,7 +28,7 @@ def settled(pairs: Iterable[Pair]) -> list[Pair]:
 def meanings(model_labels: Iterable[Label]) -> list[Label]:
     """A model's classes, as they meet `Pair.right_labels`: of two, neutral is "not entailed"."""
     labels = list(model_labels)
-    return [fold(label) for label in labels] if is_two_class(labels) else labels
+    return [fold(label) for label in labels] if negative_label(labels) else labels
 
 
 def negative_label(labels: Iterable[Label | None]) -> Label | None:
@@ -37,11 +37,6 @@ def negative_label(labels: Iterable[Label | None]) -> Label | None:
     if Label.NOT_ENTAILMENT in present:
         return Label.NOT_ENTAILMENT
     return Label.NEUTRAL if present == {Label.ENTAILMENT, Label.NEUTRAL} else None
-
-
-def is_two_class(labels: Iterable[Label | None]) -> bool:
-    """Whether a model or training set with these labels has one class for all "not entailed"."""
-    return negative_label(labels) is not None
 
 
 def fold(label: Label | str | None) -> Label:

@@ -16,9 +16,8 @@ from allennlp.nn.util import move_to_device
 from allennlp.predictors import Predictor
 from more_itertools import chunked
 
-from adventure_allennlp.classifiers.classifier import Classifier
+from adventure_allennlp.classifiers.classifier import Classifier, answer_of
 from adventure_allennlp.classifiers.devices import torch_device
-from adventure_allennlp.classifiers.predictions import answer_of
 from adventure_allennlp.dataset_readers.batching import collate
 from adventure_allennlp.dataset_readers.nli import NliReader, PairInstance
 from adventure_allennlp.errors import InputError
@@ -73,11 +72,7 @@ class NliPredictor(Predictor, Classifier):
         return self.predict_batch_json([inputs])[0]
 
     def predict_batch_json(self, inputs: List[JsonDict]) -> List[JsonDict]:
-        rows = self.probabilities(map(_unlabelled_pair, inputs))
-        return [
-            answer_of(self.labels, row) | {key: record[key] for key in _ECHOED if key in record}
-            for record, row in zip(inputs, rows, strict=True)
-        ]
+        return self._answers(inputs, self.probabilities(map(_unlabelled_pair, inputs)))
 
     def predict_instance(self, instance: Instance) -> JsonDict:
         return self.predict_batch_instance([instance])[0]
@@ -86,9 +81,12 @@ class NliPredictor(Predictor, Classifier):
         pairs = [instance.pair for instance in instances]
         are_whole = all(map(self.fits, pairs))
         rows = self._probabilities(instances) if are_whole else self.probabilities(pairs)
+        return self._answers(list(map(pair_to_record, pairs)), rows)
+
+    def _answers(self, records: Sequence[JsonDict], rows: np.ndarray) -> List[JsonDict]:
         return [
             answer_of(self.labels, row) | {key: record[key] for key in _ECHOED if key in record}
-            for record, row in zip(map(pair_to_record, pairs), rows, strict=True)
+            for record, row in zip(records, rows, strict=True)
         ]
 
     def _json_to_instance(self, json_dict: JsonDict) -> Instance:
@@ -111,12 +109,18 @@ def load_predictor(
     archive: StrPath, *, overrides: str | dict[str, Any] = "", cuda_device: int = -1
 ) -> NliPredictor:
     """Load a `model.tar.gz`, or a run's folder. Load only archives that you trust."""
+    return load_on_device(archive, "cpu" if cuda_device < 0 else f"cuda:{cuda_device}", overrides)
+
+
+def load_on_device(archive: StrPath, device: str, overrides: str | dict[str, Any]) -> NliPredictor:
     import_module("adventure_allennlp.plugin")
     path = Path(archive).expanduser()
     for needed in [path / "config.json", path / "vocabulary"] if path.is_dir() else [path]:
         if not needed.exists():
             raise missing_file(needed)
-    torch_device("cpu" if cuda_device < 0 else f"cuda:{cuda_device}")
+    if (found := torch_device(device)).type not in ("cpu", "cuda"):
+        raise InputError(f"An archive cannot run on the device {device}. Use cpu or cuda:N.")
+    cuda_device = -1 if found.type == "cpu" else found.index or 0
     loaded = load_archive(str(path), cuda_device=cuda_device, overrides=overrides)
     return NliPredictor(loaded.model, loaded.validation_dataset_reader)
 

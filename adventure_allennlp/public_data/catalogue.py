@@ -5,10 +5,6 @@ from pathlib import Path
 from typing import Any
 
 DATASETS = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
-RETROFITTING_LEXICONS = {
-    "ppdb": "lexicons/retrofit-ppdb-xl.txt.gz",
-    "framenet": "lexicons/retrofit-framenet.txt.gz",
-}
 
 
 def files_of(dataset: dict[str, Any]) -> list[str]:

@@ -65,7 +65,7 @@ def read_baseline(source: Any, models: Sequence[str], sets: Sequence[str]) -> Ba
     reader = TypeAdapter(Baseline)
     try:
         if is_file:
-            baseline = reader.validate_json(read_text(os.path.expanduser(source)).lstrip("\ufeff"))
+            baseline = reader.validate_json(read_text(os.path.expanduser(source)))
         else:
             baseline = reader.validate_python(getattr(source, "scores", source))
     except ValidationError as error:

@@ -3,18 +3,15 @@
 import json
 import re
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
 from adventure_allennlp.errors import InputError
-from adventure_allennlp.files import StrPath, safe_output
+from adventure_allennlp.files import StrPath, written
 from adventure_allennlp.pages import render
 from adventure_allennlp.pages.wording import in_frame
 from adventure_allennlp.report.findings import Findings
 from adventure_allennlp.report.gate import Check, verdict
 from adventure_allennlp.report.terminal import render_text
-
-if TYPE_CHECKING:
-    from pandas import DataFrame
 
 _NOT_XML = re.compile("[\0-\b\v\f\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
@@ -44,11 +41,12 @@ class Report:
     def to_html(self, path: StrPath | None = None) -> str:
         """The page, which is also written to `path` if there is one."""
         values = {"findings": self._findings, "checks": self.checks, "gate": verdict(self.checks)}
-        return self._written(render("page.html", "report", "attack", **values), path)
+        return written(render("page.html", "report", "attack", **values), path, self._inputs)
 
     def to_json(self, path: StrPath | None = None) -> str:
         """Every figure and no sentence, as a later report takes for its baseline."""
-        return self._written(json.dumps(self.scores, indent=2, ensure_ascii=False) + "\n", path)
+        text = json.dumps(self.scores, indent=2, ensure_ascii=False)
+        return written(text + "\n", path, self._inputs)
 
     def to_junit(self, path: StrPath | None = None) -> str:
         """The gate's checks, as the JUnit XML that CI services show."""
@@ -58,9 +56,9 @@ class Report:
             for name in by_set
         ]
         text = _NOT_XML.sub("\ufffd", render("junit.xml", "report", checks=checks))
-        return self._written(text + "\n", path)
+        return written(text + "\n", path, self._inputs)
 
-    def to_pandas(self, by: Literal["set", "pair"] = "set") -> "DataFrame":
+    def to_pandas(self, by: Literal["set", "pair"] = "set") -> Any:
         """A row for each model and set; or for each model and pair, with the pair's own columns."""
         if by not in ("set", "pair"):
             raise InputError(f'by is {by!r}. Give "set" or "pair".')
@@ -79,12 +77,6 @@ class Report:
 
     def _repr_html_(self) -> str:
         return in_frame("Robustness report", self.to_html())
-
-    def _written(self, text: str, path: StrPath | None) -> str:
-        if path is not None:
-            with safe_output(path, self._inputs) as file:
-                file.write(text)
-        return text
 
     def _set_rows(self, model: str, name: str) -> Iterator[dict[str, Any]]:
         result = dict(self.scores[model][name])
