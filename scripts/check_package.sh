@@ -56,6 +56,7 @@ check_light() {
 
 check_hf() {
     "$environment/bin/pip" install --quiet "$1[hf]"
+    "$adventure" setup --light
     echo "== Scoring on transformers $(version transformers)"
     "$environment/bin/python" "$repository/scripts/demo_model.py" $test_file tiny
     for backend in torch onnx; do

@@ -193,8 +193,10 @@ class Checkpoint:
     @contextmanager
     def _loading(self) -> Iterator[None]:
         """Damaged files raise all kinds of exception, and transformers logs what we then say."""
-        verbosity = logging.get_verbosity()
+        verbosity, has_bars = logging.get_verbosity(), logging.is_progress_bar_enabled()
         logging.set_verbosity_error()
+        # Its public switch would also hide the bars of downloads.
+        logging._tqdm_active = False
         try:
             yield
         except InputError:
@@ -211,6 +213,7 @@ class Checkpoint:
             ) from error
         finally:
             logging.set_verbosity(verbosity)
+            logging._tqdm_active = has_bars
 
 
 def keep_special_tokens_as_text(tokenizer: Any) -> None:

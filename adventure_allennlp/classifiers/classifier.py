@@ -42,7 +42,12 @@ class Classifier:
             return rows
         support = self.labels.index(Label.ENTAILMENT) if Label.ENTAILMENT in self.labels else 0
         by_pair = np.split(rows, list(accumulate(map(len, groups[:-1]))))
-        return np.array([each[each[:, support].argmin()] for each in by_pair])
+
+        def strength(row: np.ndarray) -> tuple[bool, float]:
+            """Of three classes, entailment can win a claim with less than it loses another with."""
+            return row.argmax() == support, row[support]
+
+        return np.array([min(each, key=strength) for each in by_pair])
 
     def _in_parts(self, pair: Pair) -> list[Pair]:
         from adventure_allennlp.classifiers.documents import in_parts  # It imports spaCy.

@@ -66,6 +66,8 @@ def load_classifier(
 
 
 def _from_object(model: Any, labels: LabelNames | str | None, keep_own: bool) -> Classifier:
+    if labels and not keep_own and hasattr(model, "probabilities") and hasattr(model, "labels"):
+        raise InputError(f"The model {display_name(model)} has its labels. Leave out `labels`.")
     if hasattr(model, "fits"):
         return model
     if hasattr(model, "probabilities"):

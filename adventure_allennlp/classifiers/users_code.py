@@ -35,6 +35,7 @@ class NamedFunction:
             raise missing_file(source)
         self._folder = Path(source).absolute().parent if is_file else Path.cwd()
         self._modules: dict[str, ModuleType] = {}
+        self._path = [str(self._folder)]
         with self._at_home(), failures_named(f"{name}: importing {source}"):
             if not is_file and not find_spec(source.partition(".")[0]):
                 raise InputError(
@@ -55,21 +56,25 @@ class NamedFunction:
     @contextmanager
     def _at_home(self) -> Iterator[None]:
         with _RUNNING, _printing_to_standard_error():
-            before = set(sys.modules)
+            before, path = set(sys.modules), sys.path[:]
             sys.modules.update(self._modules)
-            sys.path.insert(0, str(self._folder))
+            sys.path[:0] = self._path
             try:
                 yield
             finally:
+                # A folder that it adds is its own too, unless an installed library added it.
+                added = [p for p in sys.path if p not in path and "-packages" not in str(p)]
+                self._path = list(dict.fromkeys([*added, *self._path]))
                 new = sys.modules.keys() - before
                 own = {name for name in new if self._holds(sys.modules[name])}
                 self._modules = {n: sys.modules.pop(n) for n in new if n.partition(".")[0] in own}
-                sys.path.remove(str(self._folder))
+                sys.path[:] = [*path, *(p for p in sys.path if p not in (*path, *self._path))]
 
     def _holds(self, module: ModuleType) -> bool:
         spec = getattr(module, "__spec__", None)
         places = (spec.submodule_search_locations or [spec.origin]) if spec else []
-        return any(place and Path(place).parent == self._folder for place in places)
+        homes = set(map(os.path.abspath, self._path))
+        return any(place and os.path.dirname(os.path.abspath(place)) in homes for place in places)
 
 
 @contextmanager

@@ -43,7 +43,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         elif argv[0] in _NEED_ALLENNLP and not find_spec("allennlp"):
             raise ModuleNotFoundError(name="allennlp")
         with mistakes_as_input_errors():
-            status = args.run(args)
+            status = _run(args)
         sys.stdout.flush()
     except KeyboardInterrupt:
         return 130
@@ -64,6 +64,16 @@ def main(argv: Sequence[str] | None = None) -> int:
             raise
         return _fail(advice)
     return status or 0
+
+
+def _run(args: argparse.Namespace) -> int | None:
+    try:
+        return args.run(args)
+    except SystemExit as stop:
+        # Only `train` may leave early, with AllenNLP's --help. Any other would pass a gate.
+        if stop.code or "arguments" in args:
+            raise
+        raise InputError("A package or rule of yours called sys.exit(). It must return.") from None
 
 
 def _parse(argv: list[str]) -> argparse.Namespace:

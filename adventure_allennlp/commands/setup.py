@@ -19,6 +19,7 @@ def run(args: argparse.Namespace) -> None:
 
     if not args.light:
         packages.install_allennlp()
+    packages.install_onnx_runtime()
     language_data.install_spacy_models(light=args.light)
     language_data.install_nltk_data(light=args.light)
     what = "The parser" if args.light else "AllenNLP, the spaCy models"

@@ -18,7 +18,7 @@ from adventure_allennlp.errors import InputError
 DISTRIBUTION = "adventure-allennlp"
 # The modules that our code imports from each of setup.cfg's extras.
 HF_MODULES = {
-    *("accelerate", "huggingface_hub", "onnx", "onnxruntime", "safetensors"),
+    *("accelerate", "huggingface_hub", "onnx", "safetensors"),
     *("tokenizers", "torch", "transformers"),
 }
 FULL_MODULES = {"_jsonnet", "allennlp", "allennlp_models", "matplotlib"}
@@ -28,6 +28,8 @@ _ALLENNLP = {"allennlp": "allennlp==2.10.1", "allennlp_models": "allennlp-models
 
 def what_to_install(module: str | None) -> str | None:
     """The advice for a module that was not found, or None if it is none of our parts."""
+    if module == "onnxruntime":
+        return "ONNX Runtime is not installed. Run `adventure setup --light`."
     if module in HF_MODULES:
         extra = shlex.join([*installer(), f"{DISTRIBUTION}[hf]"])
         return (
@@ -40,14 +42,18 @@ def what_to_install(module: str | None) -> str | None:
 def install_allennlp() -> None:
     """The `full` extra, and then AllenNLP without its caps."""
     needs = _requirements(DISTRIBUTION, "full")
-    if is_installed("onnxruntime"):  # It may be onnxruntime-gpu, whose files would be overwritten.
-        needs = [each for each in needs if each.name != "onnxruntime"]
     if not all(map(_is_met, needs)):
         with TemporaryDirectory() as scratch:
             (bounds := Path(scratch, "bounds.txt")).write_text("\n".join(_bounds_to_keep(needs)))
             install(*(f"{each.name}{each.specifier}" for each in needs), "-c", str(bounds))
     if absent := [package for module, package in _ALLENNLP.items() if not is_installed(module)]:
         install("--no-deps", *absent)
+
+
+def install_onnx_runtime() -> None:
+    """No extra lists it, since pip would write it over a user's onnxruntime-gpu."""
+    if is_installed("onnx") and not is_installed("onnxruntime"):
+        install("onnxruntime")
 
 
 def install(*arguments: str) -> None:

@@ -20,7 +20,8 @@ NO_VALUE = "#NO_VALUE!"
 _FORMULA = re.compile(r"'*\s*[=+\-@]")
 _NOT_IN_NAME = re.compile(r"[\W_]+")
 _STRING = re.compile(r"""'(?:[^'\\\n]|\\.)*+'|"(?:[^"\\\n]|\\.)*+\"""")
-_LIST = re.compile(rf"\[\s*(?:(?:{_STRING.pattern})\s*+,?\s*+)*+\]")
+_STRINGS = re.compile(rf"\[\s*(?:(?:{_STRING.pattern})\s*+,?\s*+)*+\]")
+_STARTS_LIST = re.compile(r"""\[\s*(u?['"]|[{\]]|None|null)|\('""")
 
 
 def escape_formula(cell: str) -> str:
@@ -39,13 +40,16 @@ def plain(value: Any) -> Any:
 
 
 def as_list(value: object) -> object:
-    """Text that spells a list of strings as JSON, Python or NumPy does, as that list."""
-    if not (isinstance(value, str) and _LIST.fullmatch(value)):
+    """Text that spells a list as JSON, Python or NumPy does, as that list."""
+    if not (isinstance(value, str) and _STARTS_LIST.match(value)):
         return value
-    with suppress(ValueError):
+    with suppress(ValueError, RecursionError):
         return json.loads(value)
-    with suppress(ValueError, SyntaxError), warnings.catch_warnings(action="ignore"):
-        return list(map(ast.literal_eval, _STRING.findall(value)))  # NumPy writes no commas.
+    failures = (ValueError, SyntaxError, TypeError, MemoryError, RecursionError)
+    with suppress(*failures), warnings.catch_warnings(action="ignore"):
+        if _STRINGS.fullmatch(value):  # NumPy writes no commas.
+            return list(map(ast.literal_eval, _STRING.findall(value)))
+        return ast.literal_eval(value)
     return value
 
 

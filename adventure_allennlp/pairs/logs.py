@@ -22,12 +22,14 @@ def passages_in(value: Any, answer_key: str) -> tuple[str, ...] | None:
     """The passages of a premise that is a list. `answer_key` tells which tool wrote it."""
     listed = as_list(value)
     if isinstance(listed, str) and listed and simplify(answer_key) == "actualoutput":
-        listed = _TABLE_ROW_OR_JOINT.sub(lambda found: found[1] or "\0", listed).split("\0")
+        listed = _TABLE_ROW_OR_JOINT.sub(lambda found: found[1] or "\0", value).split("\0")
     if not isinstance(listed, list | tuple):
         return None
-    # LangChain's documents are objects.
-    texts: Any = [one.get("page_content") if isinstance(one, Mapping) else one for one in listed]
-    return tuple(texts) if all(isinstance(text, str) for text in texts) else None
+    # LangChain's documents are objects. A gap keeps its place, since passages go by number.
+    texts = [one.get("page_content", one) if isinstance(one, Mapping) else one for one in listed]
+    if not all(isinstance(text, str | None) for text in texts):
+        return None
+    return tuple(text or "" for text in texts)
 
 
 def at_path(record: Mapping[str, Any], path: str) -> dict[str, Any]:

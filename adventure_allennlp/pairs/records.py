@@ -34,8 +34,9 @@ USUAL_NAMES = {
     "category": ("category", "heuristic"),
     "question": ("question",),
 }
+LABEL_NAMES = set(map(simplify, USUAL_NAMES["label"]))
 # Beside one of these, `label` is what a model answered.
-_PREDICTED = ("probs", "prob_entailment")
+_PREDICTED = {"probs", "probentailment", "probsentailment"}
 _LIKE_A_SENTENCE = re.compile(r"\w[.!?]$|\w \S+ \S+ \S")
 _AGGREFACT = ("doc", "claim")
 _AGGREFACT_LABELS = LabelParser([Label.NOT_ENTAILMENT, Label.ENTAILMENT])
@@ -154,6 +155,8 @@ class RecordParser:
                 "program, check the row, and save it."
             )
         label, hypothesis = values.get("label"), values.get("hypothesis", "")
+        if label and simplify(label) in LABEL_NAMES and not self.labels.recognises(label):
+            raise InputError("this seems to be another header. Give it the first one's names.")
         went_right = label and _LIKE_A_SENTENCE.search(label) and not self.labels.recognises(label)
         if went_right or (label == "" and not self.answers and spelled_label(hypothesis)):
             raise InputError(
@@ -172,19 +175,19 @@ class RecordParser:
 
     def _find_fields(self, keys: tuple[str, ...]) -> dict[str, str]:
         """Map each of our fields to the key that holds it."""
-        fields = {}
+        fields, simple = {}, set(map(simplify, keys))
         is_usual = all(_key_for(field, self._names[field], keys) for field in SENTENCES)
         for field, names in (self._names if is_usual else self._log_names).items():
-            key = _key_for(field, names, keys)
-            if key == "label" and len(names) > 1 and any(each in keys for each in _PREDICTED):
-                if self.labelled:
-                    raise InputError(
-                        "`label` stands beside probabilities, so it is a model's answer. Add a "
-                        "gold_label column or, if people gave these, say --columns label=label."
-                    )
-            elif key:
+            is_predicted = len(names) > 1 and "label" in names and _PREDICTED & simple
+            key = _key_for(field, [n for n in names if not (is_predicted and n == "label")], keys)
+            if key:
                 fields[field] = key
                 self.never_found.pop(field, None)
+            elif is_predicted and "label" in simple and self.labelled:
+                raise InputError(
+                    "`label` stands beside probabilities, so it is a model's answer. Add a "
+                    "gold_label column or, if people gave these, say --columns label=label."
+                )
             elif field in self._required:
                 shown = ", ".join(map(reprlib.repr, keys[:20])) or "no fields at all"
                 usual = " or ".join(self._names[field][:2])

@@ -48,7 +48,7 @@ def sheet_lines(path: StrPath, is_header: IsHeader) -> Iterator[tuple[int, str]]
             )
         for number, cells in _rows(values[(likely or visible)[0]], formulas):
             line = io.StringIO()
-            csv.writer(line).writerow(map(escape_formula, cells))
+            csv.writer(line, quoting=csv.QUOTE_ALL).writerow(map(escape_formula, cells))
             yield number, line.getvalue().removesuffix("\r\n")
 
 

@@ -28,6 +28,9 @@ DELIMITERS = "\t,;"
 _MAX_LINES_IN_ROW = 100
 # A spreadsheet quotes a cell only for what it holds, so `"Go"` is text with its quotes.
 _QUOTED = re.compile(r'""|"(?=.*[",].)((?:[^"]|"")*+)"')
+# Two cells, with a NUL between them, that read as one sentence.
+_RUNS_ON = re.compile(r"[^\0]*[^\W\d]\0[a-z]\S*+ +\S.*|[A-Z][^\0]*(?<=\w)\0.+[.!?]")
+_THOUSANDS = re.compile(r"[^\0]*\s\W?\d{1,3}\0\d{3}(?: .*)?[.!?]")
 
 # The csv module's one limit is for the whole process. Ours is on a row.
 csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE_LENGTH + 1))
@@ -129,10 +132,10 @@ def _csv_rows(
 
     try:
         for cells in csv.reader(texts(), delimiter=delimiter, skipinitialspace=spaced, strict=True):
-            if cut := _cut_at_comma(cells, row[0][1]):
+            if cut := _cut_at(delimiter, cells, row[0][1]):
                 raise InputError(
-                    f"{path}, line {row[0][0]}: the comma after {cut[-40:]!r} seems part of a "
-                    "sentence. Put double quotes round the sentence, or remove the space after it."
+                    f"{path}, line {row[0][0]}: the {delimiter!r} after {cut[-40:]!r} seems part "
+                    "of a sentence. Put double quotes round each sentence."
                 )
             yield row[0][0], cells
             row.clear()
@@ -143,13 +146,16 @@ def _csv_rows(
         ) from None
 
 
-def _cut_at_comma(cells: list[str], line: str) -> str | None:
+def _cut_at(delimiter: str, cells: list[str], line: str) -> str | None:
     """In a row with no label to vouch for it, a cell whose sentence runs on into the next."""
     for cell, following in pairwise(cells):
-        runs_on = cell[-1:].isalpha() and following[:1].islower() and " " in following.strip()
-        if runs_on and f"{cell}, {following}" in line and not any(map(spelled_label, cells)):
-            # Unless all its commas have a space.
-            return cell if any(b and f"{a},{b}" in line for a, b in pairwise(cells)) else None
+        both = f"{cell}\0{following}"
+        is_cut = _RUNS_ON.fullmatch(both) and f"{cell}{delimiter} {following}" in line
+        if is_cut or (_THOUSANDS.fullmatch(both) and f"{cell},{following}" in line):
+            has_label = any(map(spelled_label, cells)) or cells[-1].isdecimal()
+            # Some files have a space after every delimiter.
+            is_odd = any(b and f"{a}{delimiter}{b}" in line for a, b in pairwise(cells))
+            return cell if is_odd and not has_label else None
     return None
 
 

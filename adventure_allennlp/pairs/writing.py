@@ -13,7 +13,7 @@ from more_itertools import countable
 from adventure_allennlp.files import StrPath, format_suffix, safe_binary_output, safe_output
 from adventure_allennlp.pairs.cells import escape_formula, plain, simplify
 from adventure_allennlp.pairs.pair import Pair
-from adventure_allennlp.pairs.records import USUAL_NAMES
+from adventure_allennlp.pairs.records import LABEL_NAMES
 from adventure_allennlp.pairs.spreadsheets import write_sheet
 
 _DELIMITERS = {".csv": ",", ".tsv": "\t"}
@@ -24,7 +24,6 @@ _COLUMNS = (
 )
 # A user's column with one of these names would be taken for ours when it is read back.
 _RESERVED = {name.casefold() for name in (*_COLUMNS, "edit")}
-_LABEL_NAMES = set(map(simplify, USUAL_NAMES["label"]))
 
 
 def write_pairs(
@@ -74,7 +73,7 @@ def pair_to_record(pair: Pair) -> dict[str, Any]:
     }
     record = {key: value for key, value in record.items() if value is not None}
     for key, value in pair.extras.items():
-        if pair.rule and simplify(key) in _LABEL_NAMES:
+        if pair.rule and simplify(key) in LABEL_NAMES:
             continue  # It is the original's.
         taken = key.casefold() in _RESERVED or key in record or not key.strip()
         record[f"input_{key}" if taken else key] = value

@@ -7,7 +7,12 @@ import numpy as np
 import pytest
 
 from adventure_allennlp import Label, Pair
-from adventure_allennlp.classifiers import display_name, load_classifier, require_label_order
+from adventure_allennlp.classifiers import (
+    Classifier,
+    display_name,
+    load_classifier,
+    require_label_order,
+)
 from adventure_allennlp.classifiers.labels import plain_pairs
 from adventure_allennlp.errors import InputError
 
@@ -24,6 +29,23 @@ def test_answers_are_matched_by_name_and_nothing_else_is_asked():
     assert classifier.probabilities(PAIRS).tolist() == [[0.9, 0.1], [0, 1]]
     assert classifier.labels == [E, N]
     assert load_classifier(classifier) is classifier
+    with pytest.raises(InputError, match="has its labels"):
+        load_classifier(classifier, labels=[N, E])
+
+
+def test_a_long_pair_is_entailed_only_if_each_claim_is():
+    class Short(Classifier):
+        labels = (E, N, C)
+
+        def fits(self, pair):
+            return len(pair.hypothesis) < 20
+
+        def _score(self, pairs):
+            return np.array([[0.35, 0.33, 0.32] if "dog" in p.hypothesis else rest for p in pairs])
+
+    rest = [0.45, 0.55, 0]
+    pair = Pair("A dog runs. A cat sits.", "A dog is running. A cat is old.")
+    assert Short().probabilities([pair]).tolist() == [rest]
 
 
 @pytest.mark.parametrize(
@@ -85,9 +107,10 @@ def test_a_function_is_found_from_the_current_folder(tmp_path, monkeypatch):
 def test_files_of_one_name_are_two_models_with_their_own_helpers(tmp_path):
     for name, score in (("old", 0.25), ("new", 0.75)):
         (tmp_path / name / "parts").mkdir(parents=True)
-        (tmp_path / name / "early.py").write_text(f"score = {score}")
+        (tmp_path / name / "parts/early.py").write_text(f"score = {score}")
         (tmp_path / name / "parts/late.py").write_text(f"rest = {1 - score}")
         (tmp_path / name / "model.py").write_text(
+            "import sys\nsys.path.append(__file__.replace('model.py', 'parts'))\n"
             "import early\ndef f(pairs):\n from parts import late\n"
             " return [{'entailment': early.score, 'neutral': late.rest}] * len(pairs)"
         )

@@ -14,6 +14,7 @@ from transformers import (
     AutoModelForSequenceClassification,
     AutoTokenizer,
     PreTrainedTokenizerFast,
+    logging,
 )
 
 from adventure_allennlp import Label, Pair
@@ -66,6 +67,13 @@ def test_answers_equal_those_of_transformers(request, tiny_transformer, kind, ba
     long = [Pair("A dog runs. " * 100, "It moves."), Pair("dog " * 500, "cat " * 500)]
     np.testing.assert_allclose(classifier.probabilities(long).sum(1), 1, atol=1e-5)
     assert classifier.windowed == 2
+
+
+def test_loading_draws_no_bar_and_leaves_the_users_setting(tiny_transformer, capfd):
+    folder = tiny_transformer()
+    capfd.readouterr()
+    load_classifier(folder)
+    assert capfd.readouterr() == ("", "") and logging.is_progress_bar_enabled()
 
 
 def test_token_types_are_given_though_the_tokenizer_leaves_them_out(tiny_transformer):

@@ -107,6 +107,12 @@ def test_evaluate_gives_accuracy_and_loss_for_each_file(adventure, pair_file):
     assert json.loads(Path("b.json").read_text())["accuracy"] == 1
 
 
+def test_evaluate_names_no_path_of_the_machine(adventure, pair_file):
+    files = [pair_file([("a", "a", "entailment")], name) for name in ("x.jsonl", "x.json")]
+    _, output, _ = adventure("evaluate", "same_text:judge", ",".join(files))
+    assert list(json.loads(output)) == ["x_1_accuracy", "x_1_loss", "x_2_accuracy", "x_2_loss"]
+
+
 def test_evaluate_agrees_with_predict_on_a_users_table(adventure, model):
     table = "context;claim;label;id\nA café is open.;It is shut.;1;a\nA dog runs.;It moves.;0;b\n"
     Path("in.csv").write_text(table, encoding="cp1252")

@@ -51,13 +51,17 @@ def light(*arguments, cwd=None, absent=(*HF_MODULES, *FULL_MODULES, "pandas")):
 
 def test_every_import_is_declared_in_the_part_that_the_advice_names():
     owners = metadata.packages_distributions()
-    # Setup installs AllenNLP apart, and only those who have pandas ask for a DataFrame.
-    apart = {"adventure_allennlp", "allennlp", "allennlp_models", "pandas"}
+    # Setup installs the first three, and only those who have pandas ask for a DataFrame.
+    apart = {"allennlp", "allennlp_models", "onnxruntime", "adventure_allennlp", "pandas"}
     modules = set(imported()) - sys.stdlib_module_names - apart
     assert len(modules) > 20
     for module in modules:
         part = "hf" if module in HF_MODULES else "full" if module in FULL_MODULES else None
         assert declared(part) & set(map(canonicalize_name, owners[module])), module
+
+
+def test_no_part_would_write_over_onnxruntime_gpu():
+    assert "onnxruntime" not in declared() | declared("hf") | declared("full")
 
 
 def test_every_declared_package_is_pinned():

@@ -21,7 +21,7 @@ from adventure_allennlp.installation import fetching, language_data, packages
 
 MODELS = ("en_core_web_sm", "en_core_web_lg")
 REQUIRES = ["spacy<3.9", 'ruff; extra == "dev"'] + [
-    f'{each}; extra == "full"' for each in ("torch>=2.6", "onnxruntime", "transformers==4.57.6")
+    f'{each}; extra == "full"' for each in ("torch>=2.6", "transformers==4.57.6")
 ]
 ALLENNLP = "--no-deps allennlp==2.10.1 allennlp-models==2.10.1"
 
@@ -105,7 +105,7 @@ def unpacked(env):
 def test_plain_setup_installs_everything(env):
     install_missing()
     needs, allennlp, models, *data = env.commands
-    assert needs == "python -m pip install spacy<3.9 torch>=2.6 onnxruntime transformers==4.57.6"
+    assert needs == "python -m pip install spacy<3.9 torch>=2.6 transformers==4.57.6"
     assert allennlp == f"python -m pip install {ALLENNLP}"
     assert all(f"/{name}-3.8.0/{name}-3.8.0-py3-none-any.whl" in models for name in MODELS)
     assert data == ["download wordnet", "download punkt"]
@@ -149,17 +149,20 @@ def test_an_environment_that_would_break_is_left_alone(env, versions, message):
     assert env.commands == []
 
 
-def test_another_build_of_onnxruntime_serves(env):
-    env.modules.add("onnxruntime")
-    install_missing()
-    assert env.commands[0] == "python -m pip install spacy<3.9 torch>=2.6 transformers==4.57.6"
+@pytest.mark.parametrize("light", [True, False])
+def test_onnxruntime_joins_the_hf_extra_unless_some_build_is_there(env, light):
+    env.modules.add("onnx")
+    for _ in range(2):
+        install_missing(light)
+        env.modules.add("onnxruntime")
+    assert env.commands.count("python -m pip install onnxruntime") == 1
 
 
 def test_nothing_is_run_when_all_is_there(env):
     install_missing()
     env.commands.clear()
     env.modules |= {"allennlp", "allennlp_models", *MODELS}
-    env.versions |= {"torch": "2.13.0+cpu", "onnxruntime": "1.0", "transformers": "4.57.6"}
+    env.versions |= {"torch": "2.13.0+cpu", "transformers": "4.57.6"}
     install_missing()
     assert env.commands == []
     env.versions["spacy"] = "4.0"

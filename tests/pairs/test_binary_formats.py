@@ -87,6 +87,11 @@ def test_a_small_parquet_file_that_expands_is_refused_in_bounded_memory(tmp_path
         tracemalloc.stop()
 
 
+def test_a_workbooks_cells_cannot_slip(tmp_path):
+    path = workbook(tmp_path / "o.xlsx", pairs=[HEADER[:2], ["He is 1", "200 men ran."]])
+    assert list(read_pairs(path, labelled=False)) == [Pair("He is 1", "200 men ran.")]
+
+
 def test_a_lexicon_may_be_a_workbook(tmp_path):
     path = workbook(tmp_path / "terms.xlsx", terms=[["Source", "Target"], ["buy", "purchase"]])
     assert list(read_table(path, ["source", "target"])) == [

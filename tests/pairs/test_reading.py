@@ -149,6 +149,7 @@ def test_a_quoted_cell_may_span_lines(read, delimiter):
         (jsonl("entailment?"), "line 1: the label .* is not one of"),
         (jsonl("neutral").replace("{", '{"probs": {}, '), "line 1: .* a model's answer"),
         ("label,prob_entailment,text1,text2\nneutral,0,P,H", "line 2: .* a model's answer"),
+        ("Label,Prob Entailment,text1,text2\nneutral,0,P,H", "line 2: .* a model's answer"),
         (jsonl("-"), "none of its 1 pairs has a label"),
         (JSONL.replace('"It is late."', '" "'), r"line 2: the hypothesis \(sentence2\) is empty"),
         (JSONL.replace('"It is late."', "[1]"), "line 2: the hypothesis .* not text"),
@@ -278,6 +279,9 @@ def test_other_names_for_labels(read, names, label):
         ("label", "A dog ran.,entailment"),
         ("notes", "Yesterday, a dog ran.,An animal ran."),
         ("notes", "A dog ran.,Yesterday, an animal ran."),
+        ("notes", "In 1990, John ran.,An animal ran."),
+        ("notes", "He left, sadly.,He left."),
+        ("id", "It cost $1,000 or so.,It was dear."),
     ],
 )
 def test_slipped_cells_are_refused_where_no_label_is_needed(read, last, row):
@@ -291,7 +295,29 @@ def test_spaces_after_commas_are_no_slip(read, end):
     assert read(content, labelled=False, strict_labels=False)[0].hypothesis == "it is late"
 
 
+@pytest.mark.parametrize(
+    "row", ['"He is 1",200 men ran.,', "He is 1,200 men ran.,0", '"Run", He ran.,x', "7,200 ran.,"]
+)
+def test_quotes_or_a_label_vouch_for_a_row(read, row):
+    assert read(f"premise,hypothesis,notes\n{row}\n", labelled=False)
+
+
+def test_a_slip_at_a_semicolon_and_an_unknown_second_header_are_refused(read):
+    with pytest.raises(InputError, match="line 2: the ';' after 'He ran'"):
+        read("premise;hypothesis;notes\nHe ran; she sat.;He ran.\n", labelled=False)
+    with pytest.raises(InputError, match="line 4: this seems to be another header"):
+        read(CSV + "hyp,prem,Label\nH,P,neutral\n", labelled=False, strict_labels=False)
+
+
+@pytest.mark.parametrize(
+    "cell", ["['a', None, 'b']", "('a', 'b')", "[u'a', u'b']", "[{'page_content': 'a'}, 'b']"]
+)
+def test_other_spellings_of_a_list(read, cell):
+    assert read(f"label\ttext1\ttext2\nneutral\t{cell}\tH")[0].sources == ("a", "b")
+
+
 def test_a_models_answer_is_no_gold_label(read):
+    assert read("Label,probs.entailment,text1,text2,gold\nneutral,0,P,H,entails")[0].label == E
     record = {"label": "neutral", "probs": {}, "sentence1": "P", "sentence2": "H"}
     assert read(json.dumps(record), labelled=False) == [Pair("P", "H")]
     assert read(json.dumps(record | {"gold_label": "entailment"})) == [Pair("P", "H", E)]
@@ -305,6 +331,8 @@ def test_a_list_is_its_passages(read, spell):
     assert pair.premise == "\n\n".join(passages)
 
 
-@pytest.mark.parametrize("text", ["[1] It rains.", "['Tis late]", '["Go"] he said', "[1, 2]"])
+@pytest.mark.parametrize(
+    "text", ["[1] It rains.", "['Tis late]", '["Go"] he said', "[1, 2]", "('Hi')"]
+)
 def test_text_in_brackets_is_text(read, text):
     assert read(json.dumps({"premise": text, "hypothesis": "H"}), labelled=False)[0].premise == text

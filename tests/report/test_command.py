@@ -79,6 +79,8 @@ def test_reading_options_and_clashing_names(report):
         ("m.py:echo --data test.jsonl --overrides {}", "no model here is one"),
         ("tiny/model.tar.gz --data test.jsonl --overrides x={}", "The archives are tiny"),
         ("m.py:echo --data test.jsonl --include-package nowhere", "there is no such package"),
+        ("m.py:echo --data test.jsonl --include-package quits", "called sys.exit()"),
+        ("m.py:echo --data test.jsonl -o out.xlsx", "cannot be written as .xlsx"),
         ("m.py:echo --data test.jsonl -o test.jsonl", "is also an input"),
         ("m.py:echo --data test.jsonl -o m.py", "is also an input"),
         ("m.py:echo --data test.jsonl --baseline out.json", "is also an input"),
@@ -88,6 +90,7 @@ def test_reading_options_and_clashing_names(report):
 )
 def test_a_mistake_gets_a_message_and_loses_nothing(report, line, message):
     report("m.py:allow --data test.jsonl")
+    Path("quits.py").write_text("raise SystemExit")
     earlier = Path("out.json").read_text()
     assert message in report(line)
     assert Path("out.json").read_text() == earlier
