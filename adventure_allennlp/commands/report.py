@@ -19,7 +19,6 @@ from adventure_allennlp.commands._models import MODEL_HELP, add_model_options, m
 from adventure_allennlp.commands._options import Once, add_reading_options, given_twice, option
 from adventure_allennlp.files import STANDARD_OUTPUT, check_outputs, summary_stream
 from adventure_allennlp.report.names import named
-from adventure_allennlp.report.reporting import Plan
 from adventure_allennlp.report.sets import set_name
 from adventure_allennlp.report.settings import Settings
 
@@ -48,6 +47,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    from adventure_allennlp.report.reporting import Plan
+
     options = {name: value for name, value in vars(args).items() if hasattr(Settings, name)}
     options["fail_under"] = _once_each("--fail-under", args.fail_under)
     options["overrides"] = _once_each("--overrides", args.overrides)

@@ -138,9 +138,14 @@ def test_a_pair_fits_up_to_the_last_position(tiny_transformer, premise):
     assert not classifier.fits(Pair(premise, "it is"))
 
 
-def test_a_cut_hypothesis_is_named_by_its_line(tiny_transformer, caplog):
-    load_classifier(tiny_transformer()).probabilities([Pair("a dog", "cat " * 300, line=7)])
-    assert "hypothesis on line 7 is too long" in caplog.text
+def test_no_word_of_a_long_hypothesis_is_left_out(tiny_transformer, monkeypatch):
+    classifier, asked = load_classifier(tiny_transformer()), []
+    score = classifier._score
+    monkeypatch.setattr(classifier, "_score", lambda pairs: asked.extend(pairs) or score(pairs))
+    words = ["dog", *["cat"] * 300, "runs"]
+    classifier.probabilities([Pair("a dog", " ".join(words))])
+    assert all(map(classifier.fits, asked))
+    assert [word for pair in asked for word in pair.hypothesis.lower().split()] == words
 
 
 @pytest.mark.parametrize(
