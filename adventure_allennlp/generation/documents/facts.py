@@ -91,7 +91,7 @@ class Facts:
             if text in stated and opening and not PATTERNS["empty_it"].match(text):
                 reason = f"'{opening[1]}' stands for '{name}'"
                 step = Step(opening[1], name, "equivalent", (), "equivalent", reason)
-                resolved = name + text[opening.end(1) :]
+                resolved = name[0].upper() + name[1:] + text[opening.end(1) :]
                 yield Draft(resolved, (source, place), ("pronoun_resolved",), (step,))
             elif text in stated and not PATTERNS["leaning"].search(text):
                 (pronoun, name), source = self._topic(stated[text]), place

@@ -123,7 +123,8 @@ def _names(facts: Facts, sentence: Sentence, kind: str, rng: Random) -> Iterator
             name = filled(f"<{sort}>", rng)
             others = [name.split()[-1] if sort == "person" and " " not in old else name]
         elif (kind == "wrong_subject") == (last.dep in SUBJECTS):
-            alike = [new for new, other in facts.names.items() if other == sort and new not in text]
+            alike = [new for new, other in facts.names.items() if other == sort]
+            alike = [new for new in alike if content(new).isdisjoint(content(text))]
             alike = rng.sample(alike, min(len(alike), _TRIED))
             others = [new for new in alike if _are_two(old, new, facts.text)]
         else:
@@ -137,4 +138,4 @@ def _are_two(old: str, new: str, text: str) -> bool:
     a, b = re.escape(old), re.escape(new)
     is_short_for = (old.isupper() or new.isupper()) and old[0] == new[0]
     is_beside = re.search(rf"{a}.{{0,{_BESIDE}}}{b}|{b}.{{0,{_BESIDE}}}{a}", text)
-    return content(old).isdisjoint(content(new)) and not (is_short_for or is_beside)
+    return not (is_short_for or is_beside)

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import chain
 from random import Random
 
 from adventure_allennlp.errors import InputError
@@ -28,6 +29,8 @@ _EITHER = frozenset([Label.CONTRADICTION])
 # A passage is needed if no other has this share of the words that a claim takes from it.
 _NEEDED = 0.5
 _SELDOM = 0.05
+# A document that gives fewer claims than this is gone through again.
+_ENOUGH, _ROUNDS = 20, 5
 
 
 def claims_about(
@@ -46,7 +49,8 @@ def claims_about(
         raise InputError(f"{min(unknown)!r} is no kind of mistake. Use {', '.join(MISTAKES)}.")
     facts, rng = Facts(text), Random(ascii((seed, text)))
     pairs: dict[tuple[str, str], Pair] = {}
-    for parts in (*_sentences_of(answers, facts), *supported_claims(facts, rng)):
+    rounds = (supported_claims(facts, rng) for n in range(_ROUNDS) if not n or len(pairs) < _ENOUGH)
+    for parts in chain(_sentences_of(answers, facts), chain.from_iterable(rounds)):
         good = _supported(facts, parts)
         order = _in_order(kinds or MISTAKES, good, rng)
         for bad in (each for kind in order for each in _twins(facts, parts, good, kind, rng)):

@@ -29,8 +29,7 @@ from adventure_allennlp.logic.contexts import Contexts
 # A sentence is recast as a whole, and then parsed again and edited in several places.
 _RECASTINGS = ("other_voice", "moved_phrase", "shortened")
 _TOUCHES = ("rounded_figure", "reworded", "shortened")
-# Each sentence is tried twice, and more often where there are few.
-_WANTED, _MOST_TRIES = 24, 6
+_TRIES = 3  # Of each sentence.
 # The chance that an edit which could be made is, so that two claims from one sentence differ.
 _CHANCE = 0.75
 _LENGTHS, _LONGEST_JOINED = range(5, 76), 45  # Words.
@@ -40,8 +39,7 @@ _NEAR = 12  # Claims.
 
 def supported_claims(facts: Facts, rng: Random) -> list[list[Draft]]:
     """Each claim as the one, two or three sentences that it joins."""
-    drafts = list(facts.statements())
-    drafts *= min(_MOST_TRIES, 2 + _WANTED // (len(drafts) + 1))
+    drafts = list(facts.statements()) * _TRIES
     for kinds, most in ((_RECASTINGS, 1), (_TOUCHES, 6)):
         parsed = zip(drafts, facts.parsed(each.text for each in drafts), strict=True)
         drafts = [_edited(*both, kinds, most, rng) for both in parsed if is_statement(both[1])]
@@ -58,7 +56,8 @@ def joined(facts: Facts, texts: Sequence[str], link: str = ", and") -> str:
     for number, sentence in enumerate(facts.parsed(texts), 1):
         text = sentence.phrase(sentence.words[0], sentence.words[-1]).removesuffix(".")
         root, first = sentence.roots[0], sentence.words[0]
-        if f" {first.lower} " in facts.text and not sentence.words[1].text[0].isupper():
+        is_name = re.search(rf"[a-z,] {re.escape(first.text)}\b", facts.text)
+        if f" {first.lower} " in facts.text and not (is_name or sentence.words[1].text.istitle()):
             text = first.lower + text[first.end :]  # The parser took it for a name.
         subject = text[: root.finite.start] if root.child(*SUBJECTS) else ""
         if whole and subject and subject == previous and link == ", and":
