@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from adventure_allennlp.check import signals
 from adventure_allennlp.check.differences import difference
 from adventure_allennlp.check.marking import doubtful_words
-from adventure_allennlp.check.verdicts import CheckedAnswer, CheckedClaim
+from adventure_allennlp.check.verdicts import CheckedAnswer, CheckedClaim, Verdict
 from adventure_allennlp.classifiers import load_classifier
 from adventure_allennlp.classifiers.documents import Question, questions_of
 from adventure_allennlp.errors import InputError
@@ -51,16 +51,15 @@ class Checker:
     ) -> CheckedAnswer:
         """`sources` is a text, or a list of passages."""
         is_list = isinstance(sources, Iterable) and not isinstance(sources, str | Mapping)
-        passages = tuple(sources) if is_list else (sources,)
+        passages: Any = tuple(sources) if is_list else (sources,)
         for text in (answer, *passages, question or ""):
             if not isinstance(text, str):
                 raise InputError(
                     f"{reprlib.repr(text)} is not text. Give the answer, each source and any "
                     "question as a string."
                 )
-        return self.check(
-            [Pair(PASSAGE_BREAK.join(passages), answer, question=question, passages=passages)]
-        )[0]
+        pair = Pair(PASSAGE_BREAK.join(passages), answer, question=question, passages=passages)
+        return self.check([pair])[0]
 
     def check(self, pairs: Sequence[Pair]) -> list[CheckedAnswer]:
         """Several answers in one batch."""
@@ -104,12 +103,7 @@ class Checker:
         is_denied = (proof and proof.excludes) or (
             is_on_topic and said.get(Label.CONTRADICTION, 0) > _SURE
         )
-        return CheckedClaim(
-            claim.start,
-            claim.end,
-            "contradicted" if is_denied else "unsupported",
-            score,
-            evidence,
-            proof.reason if proof else None,
-            doubtful_words(pair.hypothesis, claim, proof.words if proof else "", sources),
-        )
+        verdict: Verdict = "contradicted" if is_denied else "unsupported"
+        words, reason = (proof.words, proof.reason) if proof else ("", None)
+        spans = doubtful_words(pair.hypothesis, claim, words, sources)
+        return CheckedClaim(claim.start, claim.end, verdict, score, evidence, reason, spans)

@@ -29,12 +29,8 @@ class Labelled:
         found = self._measure(passed, np.ones(len(passed)))
         _, document = np.unique(self.documents, return_inverse=True)
         count, rng = document.max() + 1, np.random.default_rng(0)
-        draws = [
-            self._measure(
-                passed, np.bincount(rng.integers(count, size=count), minlength=count)[document]
-            )
-            for _ in range(_DRAWS if count > 1 else 0)
-        ]
+        drawn = (rng.integers(count, size=count) for _ in range(_DRAWS if count > 1 else 0))
+        draws = [self._measure(passed, np.bincount(d, minlength=count)[document]) for d in drawn]
         intervals = {
             name: np.quantile(values, [0.025, 0.975]).tolist()
             for name in found
@@ -51,11 +47,8 @@ class Labelled:
 
     def _measure(self, passed: np.ndarray, weights: np.ndarray) -> dict[str, float]:
         found = {
-            name: float(np.average(wrong[among], weights=weights[among]))
-            for name, wrong, among in (
-                ("false_alarms", ~passed, self.good),
-                ("missed", passed, ~self.good),
-            )
+            name: float(np.average((passed != self.good)[among], weights=weights[among]))
+            for name, among in (("false_alarms", self.good), ("missed", ~self.good))
             if weights[among].any()
         }
         if len(found) == 2:

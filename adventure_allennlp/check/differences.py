@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
-from adventure_allennlp.knowledge.answers import DENIALS, FUNCTION_WORDS
+from adventure_allennlp.knowledge.answers import DENIALS, FUNCTION_WORDS, PARTIAL, pattern
 from adventure_allennlp.knowledge.relation import Relation
 from adventure_allennlp.language.evidence import Evidence, premise_of
 from adventure_allennlp.language.passages import Kind
@@ -13,8 +13,9 @@ from adventure_allennlp.language.quantities import Quantity, find_quantities, re
 from adventure_allennlp.language.terms import Term, stems_of, terms_of
 
 # A sentence must have this share of the claim's other words, or it may be about something else.
+# A row has no verbs, so it needs only half of them, or all but two.
 _SAME_MATTER = 0.75
-
+_WORKED_OUT = pattern("worked_out")
 
 _Found = tuple[str, str, bool]
 
@@ -35,16 +36,17 @@ def difference(claim: str, evidence: Sequence[Evidence]) -> Difference | None:
     shared = {each: wanted.intersection(stems_of(premise_of([each]))) for each in evidence}
     most = max(map(len, shared.values()), default=0)
     # A figure in another row is that row's. One in a sentence on this matter may be the claim's.
-    prose = [
-        each.passage.text for each in evidence if each.passage.kind is not Kind.ROW and shared[each]
-    ]
+    prose = [e.passage.text for e in evidence if e.passage.kind is not Kind.ROW and shared[e]]
 
     def against(each: Evidence) -> Difference | None:
         text, is_row = each.passage.text, each.passage.kind is Kind.ROW
+        stems = set(stems_of(premise_of([each])))
         for ours, theirs, excludes in (*_amounts(claim, text, prose, is_row), *_words(claim, text)):
             rest = wanted.difference(stems_of(ours))
-            found = len(rest & shared[each])
-            if found and (is_row or found >= _SAME_MATTER * len(rest)):
+            found = len(rest & stems)
+            least = min(len(rest) / 2, len(rest) - 2) if is_row else _SAME_MATTER * len(rest)
+            scales = {stems_of(words)[-1] for words in _WORKED_OUT.findall(claim.replace(ours, ""))}
+            if found >= max(least, 1) and scales <= stems and not text.endswith("?"):
                 reason = f"The answer says “{ours}”, but the source says “{theirs}”."
                 return Difference(ours, each, reason, excludes)
         return None
@@ -55,6 +57,8 @@ def difference(claim: str, evidence: Sequence[Evidence]) -> Difference | None:
 
 def _amounts(claim: str, text: str, prose: list[str], is_row: bool) -> Iterator[_Found]:
     """A quantity that no evidence has, where the passage has just one other that excludes it."""
+    if DENIALS.intersection(stems_of(claim if is_row else f"{claim} {text}")):
+        return  # That it is not $8 agrees with its being $5.
     claimed, stated = find_quantities(claim), find_quantities(text)
     anywhere = [*stated, *(each for other in prose for each in find_quantities(other))]
     for ours in claimed:
@@ -84,11 +88,12 @@ def _words(claim: str, text: str) -> Iterator[_Found]:
     left, right = stems_of(claim), stems_of(text)
     codes = SequenceMatcher(None, left, right, autojunk=False).get_opcodes()
     changes = [code[1:] for code in codes if code[0] != "equal"]
-    denials = sum(stem in DENIALS for stem in (*left, *right))
+    is_plain = len(changes) == sum(stem in DENIALS for stem in (*left, *right)) == 1
+    is_plain &= PARTIAL.isdisjoint(term.word.lower() for term in (*ours, *theirs))
     for a, b, c, d in changes if len(changes) <= 2 else ():
         new, old = set(left[a:b]), set(right[c:d])
         is_inside = a and c and b < len(ours) and d < len(theirs)
-        if (new | old) - FUNCTION_WORDS in ({"not"}, {"never"}) and denials == 1 and is_inside:
+        if (new | old) - FUNCTION_WORDS in ({"not"}, {"never"}) and is_plain and is_inside:
             yield _text(claim, ours[a - 1 : b + 1]), _text(text, theirs[c - 1 : d + 1]), True
         elif (
             _is_name(ours[a:b], claim)

@@ -18,11 +18,8 @@ def doubtful_words(answer: str, claim: Claim, differing: str, sources: Sources) 
     terms = terms_of(answer[claim.start : claim.end])
     stems = [term.stem for term in terms]
     wanted = list(strip(stems_of(differing), FUNCTION_WORDS.__contains__))
-    runs = [
-        [i, i + len(wanted) - 1]
-        for i in range(len(stems))
-        if wanted and stems[i : i + len(wanted)] == wanted
-    ][:1]
+    places = [i for i in range(len(stems)) if wanted and stems[i : i + len(wanted)] == wanted]
+    runs = [[i, i + len(wanted) - 1] for i in places[:1]]
     if not runs:
         missing = {term.stem for term in unseen(claim.text, sources)}
         for i in (i for i, stem in enumerate(stems) if stem in missing):

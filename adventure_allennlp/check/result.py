@@ -51,21 +51,14 @@ class CheckResult:
             found |= tally.labelled().figures(passed)
         return found | ({"dev": self.cut.figures} if self.cut else {})
 
-    @cached_property
-    def checks(self) -> list[Limit]:
+    def checks(self) -> Iterator[Limit]:
         """A limit that there was nothing to measure for is failed."""
-        summary, settings, found = self.summary, self.settings, []
-        if (floor := settings.fail_under) is not None:
-            share, has_claims = summary["supported"], summary["no_claim"] < summary["n"]
-            said = (
-                f"{percent(share)}% of the answers are supported; the floor is {percent(floor)}%."
-            )
-            found.append(
-                Limit(
-                    has_claims and share >= floor,
-                    said if has_claims else "No answer makes a claim.",
-                )
-            )
+        summary, settings = self.summary, self.settings
+        if (floor := settings.fail_under) and summary["no_claim"] == summary["n"]:
+            yield Limit(False, "No answer makes a claim.")
+        elif floor:
+            said = f"{percent(summary['supported'])}% of the answers are supported"
+            yield Limit(summary["supported"] >= floor, f"{said}; the floor is {percent(floor)}%.")
         for name, limit, kind, fate in (
             ("false_alarms", settings.max_false_alarms, "good", "are flagged"),
             ("missed", settings.max_missed, "bad", "pass"),
@@ -73,33 +66,26 @@ class CheckResult:
             if limit is None:
                 continue
             if name not in summary:
-                found.append(
-                    Limit(
-                        False,
-                        f"No answer is labelled {kind}, so its limit is unchecked.",
-                    )
-                )
+                yield Limit(False, f"No answer is labelled {kind}, so its limit is unchecked.")
             elif 2 * (summary["good"] + summary["bad"]) < summary["n"]:
-                found.append(
-                    Limit(False, "Most answers have no label. Gate on a file of the labelled ones.")
-                )
+                yield Limit(False, "Most answers have no label. Gate on a file of those that do.")
             else:
                 said = f"{percent(summary[name])}% of the {kind} answers {fate}"
-                found.append(
-                    Limit(summary[name] <= limit, f"{said}; the limit is {percent(limit)}%.")
-                )
-        return found
+                yield Limit(summary[name] <= limit, f"{said}; the limit is {percent(limit)}%.")
 
     @property
     def passed(self) -> bool:
-        return all(check.passed for check in self.checks)
+        return all(check.passed for check in self.checks())
 
     def findings(self) -> Iterator[str]:
         """The figures in words, the plainest first."""
         summary = self.summary
         yield f"Flagged {summary['flagged']:,} of {summary['n']:,} answers."
         if "good" in summary:
-            yield _mistakes(summary)
+            yield (
+                "By your labels, it flagged {good_flagged:,} of {good:,} good answers, and missed "
+                "{bad_passed:,} of {bad:,} bad ones."
+            ).format_map(summary)
         if summary["no_claim"]:
             yield f"Answers that make no claim, and so pass: {summary['no_claim']:,}."
         if "auc" in summary:
@@ -124,15 +110,8 @@ class CheckResult:
         return in_frame("Checked answers", self.to_html())
 
     def __repr__(self) -> str:
-        gate = [f"{'Passed' if each.passed else 'FAILED'}: {each.message}" for each in self.checks]
+        gate = [f"{'Passed' if passed else 'FAILED'}: {said}" for passed, said in self.checks()]
         return "\n".join([*self.findings(), *gate])
-
-
-def _mistakes(figures: dict[str, Any]) -> str:
-    return (
-        f"By your labels, it flagged {figures['good_flagged']:,} of {figures['good']:,} good "
-        f"answers, and missed {figures['bad_passed']:,} of {figures['bad']:,} bad ones."
-    )
 
 
 def _figure(figures: dict[str, Any], name: str) -> str:

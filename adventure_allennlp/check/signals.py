@@ -20,13 +20,8 @@ _SUREST = 1e-4
 
 def unseen(text: str, sources: Sources) -> list[Term]:
     """The words of a text that no source has. Tokenised text has "3, 800" for "3,800"."""
-    return [
-        term
-        for term in terms_of(text)
-        if term.is_content
-        and term.stem not in sources
-        and re.sub("[.,]", " ", term.word) not in sources
-    ]
+    new = (term for term in terms_of(text) if term.is_content and term.stem not in sources)
+    return [term for term in new if re.sub("[.,]", " ", term.word) not in sources]
 
 
 def signals(

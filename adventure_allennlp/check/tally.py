@@ -3,7 +3,7 @@
 import heapq
 import zlib
 from array import array
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 import numpy as np
 
@@ -23,14 +23,16 @@ def fingerprint(pair: Pair) -> int:
 class Tally:
     """`held_out` has the cuts for answers that were in the dev data, fitted without them."""
 
-    def __init__(self, held_out: Mapping[int, float]) -> None:
+    def __init__(self, held_out: Mapping[int, float], answers: Iterable[CheckedAnswer]) -> None:
         self.count = self.supported = self.claim_nothing = 0
         self._held_out = held_out
         self._rows = array("d")
         self._flagged: _Heap = []
         self._missed: _Heap = []
+        for answer in answers:
+            self._add(answer)
 
-    def add(self, answer: CheckedAnswer) -> None:
+    def _add(self, answer: CheckedAnswer) -> None:
         self.count += 1
         self.supported += answer.supported
         self.claim_nothing += answer.claims_nothing

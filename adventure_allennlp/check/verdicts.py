@@ -81,6 +81,6 @@ def pieces(text: str, spans: Iterable[Span], start: int, end: int) -> list[tuple
     """A stretch of text in pieces, each with whether it is marked."""
     found = []
     for first, last in spans:
-        found += [(text[start:first], False), (text[first:last], True)]
-        start = last
+        found += [(text[start:first], False), (text[max(start, first) : last], True)]
+        start = max(start, last)  # The halves of a long claim may mark the same words.
     return [*found, (text[start:end], False)]

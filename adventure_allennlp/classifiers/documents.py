@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from adventure_allennlp.language.claims import Claim, claims_of
 from adventure_allennlp.language.evidence import Evidence, Sources, premise_of
-from adventure_allennlp.language.terms import share_found
+from adventure_allennlp.language.terms import share_found, stems_of
 from adventure_allennlp.pairs import Pair
 
 Fits = Callable[[Pair], bool]
@@ -20,16 +20,24 @@ class Question(NamedTuple):
 
     @property
     def needs_model(self) -> bool:
-        """Not if there is no evidence, or if the claim is a passage word for word."""
+        """Not if there is no evidence, or if the claim is a passage and its heading, to a word."""
+        stems = stems_of(self.claim.text)
         return bool(self.evidence) and not any(
-            each.passage.text == self.claim.text and not each.passage.lead_in
+            self.claim.text.endswith(each.passage.text) and stems == stems_of(premise_of([each]))
             for each in self.evidence
         )
 
 
 def questions_of(pair: Pair, sources: Sources, fits: Fits) -> list[Question]:
-    claims = claims_of(pair.hypothesis, pair.question)
+    claims = (_headed(claim, sources) for claim in claims_of(pair.hypothesis, pair.question))
     return [question for claim in claims for question in _fitted(claim, sources, fits)]
+
+
+def _headed(claim: Claim, sources: Sources) -> Claim:
+    """Under "Basic plan", a claim is about that. A heading that no source has is mere layout."""
+    if claim.text and claim.heading.lower() in sources.headings and claim.heading not in claim.text:
+        return claim._replace(text=f"{claim.heading}: {claim.text}")
+    return claim
 
 
 def in_parts(pair: Pair, fits: Fits) -> list[Pair]:
@@ -42,11 +50,7 @@ def in_parts(pair: Pair, fits: Fits) -> list[Pair]:
 
 def _fitted(claim: Claim, sources: Sources, fits: Fits) -> Iterator[Question]:
     """If even one passage is too much, the claim is judged in halves, or the passage narrowed."""
-    evidence = (
-        sources.evidence(claim, lambda premise: fits(Pair(premise, claim.text)))
-        if claim.text
-        else []
-    )
+    evidence = sources.evidence(claim, lambda premise: fits(Pair(premise, claim.text)))
     premise = premise_of(evidence)
     while len(premise) + len(claim.text) > 2 and not fits(Pair(premise, claim.text)):
         if len(claim.text) > len(premise):

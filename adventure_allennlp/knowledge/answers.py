@@ -6,6 +6,7 @@ from adventure_allennlp.knowledge import data
 
 FUNCTION_WORDS = data.words("answers.words.function")
 DENIALS = data.words("answers.words.denials")
+PARTIAL = data.words("answers.words.partial")
 LEANING = data.words("answers.words.leaning")
 
 

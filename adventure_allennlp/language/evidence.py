@@ -43,6 +43,7 @@ class Source:
         self.passages = passages_of(text)
         self.places: dict[str, dict[int, float]] = defaultdict(dict)
         self.sizes: list[int] = []
+        self.headings = {passage.heading.lower() for passage in self.passages}
         for index, passage in enumerate(self.passages):
             stems = stems_of(passage.text)
             self.sizes.append(len(stems))
@@ -60,6 +61,7 @@ class Sources:
     def __init__(self, texts: Sequence[str]) -> None:
         self._sources = [_analysed(text) for text in texts]
         self._count = sum(len(source.passages) for source in self._sources)
+        self.headings = {each for source in self._sources for each in source.headings}
 
     def __contains__(self, stems: str) -> bool:
         """Whether any has this stem, or these two in a row."""
@@ -73,7 +75,7 @@ class Sources:
         weights = self._weights(claim)
         chosen: list[Evidence] = []
         first_gain = 0.0
-        while len(chosen) < _MOST_PASSAGES and self._count:
+        while len(chosen) < _MOST_PASSAGES and claim.text:
             best, gain = self._best(weights, chosen)
             first_gain = first_gain or gain
             if best is None or (chosen and gain <= _LEAST_GAIN * first_gain):
@@ -131,17 +133,12 @@ class Sources:
             index = found.place - 1
         else:
             return []
-        other = (
-            [Evidence(found.source, index, passages[index])] if 0 <= index < len(passages) else []
-        )
+        other = [Evidence(found.source, index, each) for each in passages[index : index + 1]]
         return [each for each in other if each not in chosen]
 
 
 def premise_of(evidence: Sequence[Evidence]) -> str:
     """The passages in their sources' order, each under its heading and its lead-in."""
-    parts: dict[str, None] = {}
-    for each in sorted(evidence):
-        for text in (each.passage.heading, each.passage.lead_in, each.passage.text):
-            if text:
-                parts[text + "." * text[-1].isalnum()] = None
-    return " ".join(parts)
+    passages = (each.passage for each in sorted(evidence))
+    texts = (text for each in passages for text in (each.heading, each.lead_in, each.text) if text)
+    return " ".join(dict.fromkeys(text + "." * text[-1].isalnum() for text in texts))

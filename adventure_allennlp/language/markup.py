@@ -8,14 +8,14 @@ _BLOCKS += "|header|footer|aside|figure"
 _INLINE = "a|b|i|u|em|strong|span|code|sup|sub|small|mark|img|font|abbr|time|caption|pre"
 _IS_PAGE = re.compile(r"</(?:p|li|td|div|h[1-6])>", re.I)
 _UNSEEN = re.compile(
-    r"<!--.*?-->|<!doctype[^<>]*>|<(script|style|head|nav|svg)\b[^<>]*>.*?</\1>", re.I | re.S
+    r"(?is)<!--(?:(?!<!--).)*?-->|<!doctype[^<>]*>|<(script|style|head|nav|svg)\b(?:(?!<\1).)*?</\1>"
 )
 _TAG = re.compile(rf"<(/?(?:{_BLOCKS}|{_INLINE}|h[1-6]|li|t[rdh]))(?:\s[^<>]*)?/?>", re.I)
 _SOFT_BREAK = re.compile(r"\r|\n(?=[ \t]*<|[ \t]+\w)|(?<=>)\n|(?<=>\r)\n")
 _MARKDOWN_FOR = {"li": "\n- ", "tr": "\n", "td": "|", "th": "|", "/td": "", "/th": "", "/tr": "|"}
-_LINK = re.compile(r"!?\[([^\[\]]*)\]\([^()]*\)")
+_LINK = re.compile(r" ?\[\[?\d\d?\]?\]\([^()]*\)|!?\[([^\[\]]*)\]\([^()]*\)")
 _EMPHASIS = re.compile(
-    r"\*\*|`|(?<![\w*])[*_]+(?=\w)|(?<=\S)[*_]+(?![\w*])|\\(?=[^\w\s])|[\u200b\ufeff]"
+    r"~~[^~]+~~|\*\*|`|(?<![\w*])[*_]+(?=\w)|(?<=\S)[*_]+(?![\w*])|\\(?=[^\w\s])|[\u200b\ufeff]"
 )
 # Fills the room that a tag took.
 _FILLER = "\u200b"

@@ -9,6 +9,8 @@ from collections.abc import Iterator
 from enum import Enum
 from typing import NamedTuple
 
+from more_itertools import flatten
+
 from adventure_allennlp.knowledge.answers import pattern
 from adventure_allennlp.language.markup import as_markdown, plain
 from adventure_allennlp.language.paragraphs import sentence_spans
@@ -18,6 +20,8 @@ MAX_WORDS = 80
 _FRAGMENT_WORDS = 6
 # A line of this length that stops short of its sentence's end was wrapped.
 _WRAPPED = 60
+# Characters. A heading, a lead-in or a column's name is repeated for all that is under it.
+_LONGEST_NAME = 200
 
 _LINE = re.compile(
     r"^(?P<indent>[^\S\n]*)[>\u200b\ufeff ]*(?:(?P<heading>#{1,6}\s)|"
@@ -25,10 +29,11 @@ _LINE = re.compile(
     re.M,
 )
 _RULE = re.compile(r"[-=*_|:+~\s\u200b]*$|(?:```|~~~)\w*\s*$")
-_BOLD_LINE = re.compile(r"(\*\*|__)[^*_.\d]{1,60}\1\s*$")
+_BOLD_LINE = re.compile(r"(\*\*|__)[^*_.!\d]{1,60}\1\s*$")
 _CELL_EDGE = re.compile(r"(?<!\\)\|")
 _PIECE = re.compile(r"\S{1,40}")
 _PLACEHOLDER, _OPEN_END, _VERB_END = map(pattern, ("placeholder", "open_end", "verb_end"))
+_DENIED_END = pattern("denied_end")
 
 
 class Kind(Enum):
@@ -65,7 +70,7 @@ def passages_of(text: str) -> list[Passage]:
     for start, end, kind, depth in _blocks(text):
         header = header if kind is Kind.ROW else None
         lead_ins = [each for each in lead_ins if each[0] < depth]
-        if kind is Kind.HEADING:
+        if kind is Kind.HEADING and end - start <= _LONGEST_NAME:
             heading = plain(text[start:end]).rstrip(" #:")
             passages.append(Passage(start, end, heading, kind))
         elif kind is Kind.ROW and header is None:
@@ -73,14 +78,24 @@ def passages_of(text: str) -> list[Passage]:
             passages.append(Passage(start, end, ", ".join(header), Kind.HEADING, heading))
         else:
             found = _row(text, start, end, header) if header else _sentences(text, start, end, kind)
-            for i, passage in enumerate(found):
-                if lead_ins and kind is Kind.ITEM and i == 0:
-                    passage = _led_in(passage, lead_ins[-1][1])
-                passages.append(passage._replace(heading=heading))
-            if found and passages[-1].text.endswith(":"):
+            if not found:
+                continue
+            is_led = passages and passages[-1].kind is Kind.LEAD_IN and found[0].text[-1] != ":"
+            if lead_ins and kind is Kind.ITEM:
+                found[0] = _led_in(found[0], lead_ins[-1][1])
+            elif is_led and kind is Kind.SENTENCE:
+                found[0] = _led_in(found[0], passages[-1].text)
+            passages += [passage._replace(heading=heading) for passage in found]
+            if passages[-1].text.endswith(":"):
                 passages[-1] = passages[-1]._replace(kind=Kind.LEAD_IN)
-                lead_ins.append((depth, passages[-1].text))
+                lead_ins.append((depth, passages[-1].text[-2 * _LONGEST_NAME :]))
+            elif kind is Kind.ITEM and is_fragment(found[-1].text):
+                lead_ins.append((depth, f"{found[-1].text}:"))
     return passages
+
+
+def is_fragment(text: str) -> bool:
+    return 0 < len(text.split()) <= _FRAGMENT_WORDS and not text.endswith((".", ":", "!", "?"))
 
 
 def _blocks(text: str) -> list[_Block]:
@@ -91,7 +106,7 @@ def _blocks(text: str) -> list[_Block]:
         body = line["body"].rstrip("\u200b \t\r")
         start, end = line.start("body"), line.start("body") + len(body)
         if _RULE.match(body):
-            if "|" in body and previous and "|" in previous:
+            if "|" in body and "|" in previous:
                 blocks[-1] = blocks[-1]._replace(kind=Kind.ROW)
             elif body.startswith(("===", "---")) and previous and previous[-1].isalnum():
                 blocks[-1] = blocks[-1]._replace(kind=Kind.HEADING, depth=-1)
@@ -118,11 +133,8 @@ def _runs_on(previous: str, line: str) -> bool:
 
 
 def _sentences(text: str, start: int, end: int, kind: Kind) -> list[Passage]:
-    spans = [
-        piece
-        for first, last in sentence_spans(text[start:end])
-        for piece in _pieces(text, start + first, start + last)
-    ]
+    sentences = sentence_spans(text[start:end])
+    spans = flatten(_pieces(text, start + first, start + last) for first, last in sentences)
     found = [Passage(first, last, plain(text[first:last]), kind) for first, last in spans]
     return [each for each in found if any(map(str.isalnum, each.text))]
 
@@ -151,18 +163,17 @@ def _cells(row: str) -> list[str]:
 
 def _row(text: str, start: int, end: int, header: list[str]) -> list[Passage]:
     cells = _cells(text[start:end])
-    names = header + [""] * len(cells)
+    names = [name[:_LONGEST_NAME] for name in header[: len(cells)]] + [""] * len(cells)
     said = "; ".join(f"{n}: {c}" if n else c for n, c in zip(names, cells, strict=False) if c)
-    return [
-        Passage(start, end, said[a:b], Kind.ROW) for a, b in _pieces(said, 0, len(said)) if said
-    ]
+    return [Passage(start, end, said[a:b], Kind.ROW) for a, b in _pieces(said, 0, len(said)) if b]
 
 
 def _led_in(item: Passage, lead_in: str) -> Passage:
     """A fragment is made a sentence with its lead-in."""
     words = item.text.split()
-    is_short = len(words) <= _FRAGMENT_WORDS and not item.text.endswith((".", ":"))
-    if not (is_short or len(words) <= 3 or words[0].islower() or _OPEN_END.search(lead_in)):
+    is_part = is_fragment(item.text) or len(words) <= 3 or words[0].islower()
+    is_needed = _OPEN_END.search(lead_in) or _DENIED_END.search(lead_in)
+    if not (is_part or is_needed) or item.text.endswith("?"):
         return item._replace(lead_in=lead_in)
     ending = ":" if item.text.endswith(":") else "."
     fragment = re.sub(r"[.,;:]+(?: and| or)?$", "", item.text)

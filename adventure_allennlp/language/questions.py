@@ -1,5 +1,8 @@
 """A short answer, made a statement with the words of its question."""
 
+import re
+from itertools import dropwhile
+
 from adventure_allennlp.knowledge import data
 from adventure_allennlp.language.grammar import inflect
 from adventure_allennlp.language.sentence import SUBJECTS, Sentence, Word
@@ -11,10 +14,8 @@ _QUESTION_WORDS = data.words("answers.words.questions")
 
 def confirmed(question: Sentence, *, yes: bool) -> str | None:
     """ "Do you ship?" and "No" give "We do not ship". None if it is no such question."""
-    first = question.words[0]
-    if not _is_auxiliary(first) or not (clause := _put_straight(question, first, denied=not yes)):
-        return None
-    return _sentence(clause)
+    clause = _put_straight(question, question.words[0], denied=not yes)
+    return _sentence(clause) if clause else None
 
 
 def answered(question: Sentence, answer: str) -> str:
@@ -28,27 +29,19 @@ def answered(question: Sentence, answer: str) -> str:
     counted = [
         w.text for w in words[2 : verb.i] if words[1].lower == "many" and w.text not in answer
     ]
-    clause = _put_straight(question, verb, denied=False) if _is_auxiliary(verb) else None
+    clause = _put_straight(question, verb, denied=False)
     if clause is None:
         return _sentence([answer, *counted, _said(question, words[verb.i :])])
-    link = words[0].lower if asking.i else _PREPOSITIONS.get(asking.lower, "")
-    opening = answer.split()[0].lower()
-    has_link = opening in data.words("answers.words.links")
-    return _sentence([*clause, "" if has_link else link, answer, *counted])
-
-
-def _is_auxiliary(word: Word) -> bool:
-    return word.tag == "MD" or word.lemma in ("be", "do", "have")
+    both = f"{asking.lower} {answer.lower()}"
+    links = (link for link, before in _PREPOSITIONS.items() if re.match(before, both))
+    return _sentence([*clause, next(links, words[0].lower * bool(asking.i)), answer, *counted])
 
 
 def _put_straight(question: Sentence, auxiliary: Word, *, denied: bool) -> list[str] | None:
     """The clause with its subject in front again. None if no subject follows `auxiliary`."""
-    later = [
-        word
-        for word in question.words[auxiliary.i + 1 :]
-        if word.full != "not" or word.i > auxiliary.i + 1
-    ]
-    if not later or later[0].tag.startswith("VB"):
+    later = list(dropwhile(lambda word: word.full == "not", question.words[auxiliary.i + 1 :]))
+    is_auxiliary = auxiliary.tag == "MD" or auxiliary.lemma in ("be", "do", "have")
+    if not is_auxiliary or not later or later[0].tag.startswith("VB"):
         return None
     subject = next((word for word in later if word.dep in (*SUBJECTS, "expl", "attr")), None)
     if later[0].tag in ("PRP", "EX"):

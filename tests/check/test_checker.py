@@ -55,10 +55,35 @@ def test_the_logic_overrules_a_model_and_marks_the_words(source, answer, marked,
         ("The fort is about 3, 800 km away.", "The fort is about 3,800 km away."),
         ("The fee was $5 in 2019. The fee was $8 in 2020.", "In 2020 the fee was $8."),
         ("We ship to Canada. We ship to Mexico.", "We do ship to Mexico."),
+        ("The hall seats 412 people.", "The hall does not seat 500 people."),
+        ("Orders over $50 ship free.", "Orders under $50 do not ship free."),
+        ("The plan costs $10 per month.", "The plan costs $120 per year."),
+        (PRICES, "Express costs $10 more than Standard."),
+        ("Do we ship to Canada? No.", "We do not ship to Canada."),
+        ("We ship not only to Canada.", "We ship to Canada."),
+        ("Some parcels are sent by air.", "Some parcels are not sent by air."),
+        ("Refunds are not given unless you have a bill.", "Refunds are given if you have a bill."),
     ],
 )
 def test_the_logic_proves_nothing_against_a_true_claim(source, answer):
     assert [claim.reason for claim in api.Checker(credulous)(answer, source).claims] == [None]
+
+
+@pytest.mark.parametrize(
+    ("source", "answer", "supported"),
+    [
+        ("Bats are blind.", "Bats are blind.", True),
+        ("## Myths\nBats are blind.", "Bats are blind.", False),
+        ("A myth:\nBats are quite blind.", "Bats are quite blind.", False),
+        ("## Pro\nIt has 50 GB.\n## Basic\nNo backups.", "## Pro\nIt has 50 GB.", True),
+        ("## Pro\nIt has 50 GB.\n## Basic\nNo backups.", "## Basic\nIt has 50 GB.", False),
+    ],
+)
+def test_only_a_copy_under_the_same_heading_passes_without_the_model(source, answer, supported):
+    def doubting(pairs):
+        return [{"entailment": 0.001, "not_entailment": 0.999}] * len(pairs)
+
+    assert api.Checker(doubting)(answer, source).supported is supported
 
 
 def test_the_weakest_claim_decides_and_unseen_words_are_marked(model):

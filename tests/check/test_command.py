@@ -94,6 +94,15 @@ def test_a_stopped_run_keeps_its_finished_answers_and_the_earlier_file(log):
     assert len(Path("out.partial.jsonl").read_text().splitlines()) == 16
 
 
+@pytest.mark.parametrize("as_dev", [False, True])
+def test_a_model_whose_classes_are_swapped_is_stopped(model, as_dev):
+    def swapped(pairs):
+        return [dict(zip(each, reversed(each.values()), strict=True)) for each in model(pairs)]
+
+    with pytest.raises(InputError, match="--model-labels"):
+        api.check(swapped, ROWS * 3, dev=ROWS * 3 if as_dev else None)
+
+
 def test_a_cut_is_fitted_on_dev_data(model):
     found = api.check(model, ROWS, dev=ROWS, false_alarms=0)
     assert found.threshold < found.answers[9].score
