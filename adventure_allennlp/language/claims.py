@@ -5,7 +5,6 @@ from itertools import groupby
 from typing import NamedTuple
 
 from adventure_allennlp.knowledge.answers import DENIALS, LEANING, pattern
-from adventure_allennlp.language.parsing import parse
 from adventure_allennlp.language.passages import Kind, Passage, is_fragment, passages_of
 from adventure_allennlp.language.questions import answered, confirmed
 from adventure_allennlp.language.sentence import FINITE, SUBJECTS, Sentence
@@ -131,4 +130,6 @@ def _resolved(text: str, context: str) -> str:
 
 
 def _parsed(text: str) -> Sentence:
+    from adventure_allennlp.language.parsing import parse  # spaCy would import torch for `api`.
+
     return next(parse([text], literally=True))
