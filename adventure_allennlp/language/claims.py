@@ -2,9 +2,10 @@
 
 import re
 from itertools import groupby
-from typing import NamedTuple
 
 from adventure_allennlp.knowledge.answers import DENIALS, LEANING, pattern
+from adventure_allennlp.language.evidence import Claim
+from adventure_allennlp.language.parsing import parse
 from adventure_allennlp.language.passages import Kind, Passage, is_fragment, passages_of
 from adventure_allennlp.language.questions import answered, confirmed
 from adventure_allennlp.language.sentence import FINITE, SUBJECTS, Sentence
@@ -16,16 +17,6 @@ _TURN, _DEPENDENT, _EMPTY_IT = map(pattern, ("turn", "dependent", "empty_it"))
 _YES, _NO, _ECHO, _REQUEST = map(pattern, ("yes", "no", "echo", "request"))
 _PRONOUN = re.compile(r"(it|they|he|she)(?= )|(its|their|his|her)(?= )", re.I)
 _SHORT_ANSWER = 8  # Words.
-
-
-class Claim(NamedTuple):
-    start: int
-    end: int
-    # What is judged. It is empty where the answer claims nothing.
-    text: str
-    # Words from round it, which help to find its evidence.
-    topic: str = ""
-    heading: str = ""
 
 
 def claims_of(answer: str, question: str | None = None) -> list[Claim]:
@@ -130,6 +121,4 @@ def _resolved(text: str, context: str) -> str:
 
 
 def _parsed(text: str) -> Sentence:
-    from adventure_allennlp.language.parsing import parse  # spaCy would import torch for `api`.
-
     return next(parse([text], literally=True))

@@ -8,7 +8,6 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from adventure_allennlp.knowledge.answers import FUNCTION_WORDS, LEANING
-from adventure_allennlp.language.claims import Claim
 from adventure_allennlp.language.passages import Kind, Passage, passages_of
 from adventure_allennlp.language.terms import stems_of
 
@@ -19,6 +18,16 @@ _MOST_PASSAGES = 5
 _AGAIN, _NEARBY, _FIGURE = 0.2, 0.3, 0.5
 # A further passage must add this share of what the first did.
 _LEAST_GAIN = 0.15
+
+
+class Claim(NamedTuple):
+    start: int
+    end: int
+    # What is judged. It is empty where the answer claims nothing.
+    text: str
+    # Words from round it, which help to find its evidence.
+    topic: str = ""
+    heading: str = ""
 
 
 class Evidence(NamedTuple):
