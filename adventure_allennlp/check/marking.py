@@ -5,8 +5,7 @@ from more_itertools import strip
 from adventure_allennlp.check.signals import unseen
 from adventure_allennlp.check.verdicts import Span
 from adventure_allennlp.knowledge.answers import FUNCTION_WORDS
-from adventure_allennlp.language.claims import Claim
-from adventure_allennlp.language.evidence import Sources
+from adventure_allennlp.language.evidence import Claim, Sources
 from adventure_allennlp.language.terms import stems_of, terms_of
 
 # Unseen words with no more than this many words between them are marked as one phrase.

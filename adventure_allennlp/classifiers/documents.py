@@ -3,8 +3,7 @@
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from adventure_allennlp.language.claims import Claim, claims_of
-from adventure_allennlp.language.evidence import Evidence, Sources, premise_of
+from adventure_allennlp.language.evidence import Claim, Evidence, Sources, premise_of
 from adventure_allennlp.language.terms import share_found, stems_of
 from adventure_allennlp.pairs import Pair
 
@@ -29,6 +28,8 @@ class Question(NamedTuple):
 
 
 def questions_of(pair: Pair, sources: Sources, fits: Fits) -> list[Question]:
+    from adventure_allennlp.language.claims import claims_of  # It imports spaCy, and so torch.
+
     claims = (_headed(claim, sources) for claim in claims_of(pair.hypothesis, pair.question))
     return [question for claim in claims for question in _fitted(claim, sources, fits)]
 

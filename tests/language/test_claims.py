@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from adventure_allennlp.language.claims import Claim, claims_of
-from adventure_allennlp.language.evidence import Sources, premise_of
+from adventure_allennlp.language.claims import claims_of
+from adventure_allennlp.language.evidence import Claim, Sources, premise_of
 from adventure_allennlp.language.passages import passages_of
 
 
