@@ -12,7 +12,7 @@ from adventure_allennlp.generation.rules import Rule, choose_rules
 from adventure_allennlp.knowledge import data
 from adventure_allennlp.knowledge.relation import Relation
 from adventure_allennlp.language.grammar import inflect
-from adventure_allennlp.language.sentence import Sentence, Word
+from adventure_allennlp.language.sentence import SUBJECTS, Sentence, Word
 from adventure_allennlp.language.splicing import Change, merged, spliced
 from adventure_allennlp.logic.constructions.conditions import fits, unpunctuated, words_that
 from adventure_allennlp.logic.contexts import Contexts
@@ -53,6 +53,7 @@ def edits_of(sentence: Sentence, kind: str, rng: Random) -> list[Edit]:
     for change, context in changes:
         edits += judged(sentence, change, relation, context)
     quoted = [each.span() for each in _QUOTATION.finditer(sentence.text)]
+    edits = [e for e in edits if _brackets(e.text) == _brackets(sentence.text[e.start : e.end])]
     return [e for e in edits if not any(a < i < b for a, b in quoted for i in (e.start, e.end))]
 
 
@@ -129,11 +130,17 @@ def _cut(sentence: Sentence, word: Word) -> tuple[Change, Context]:
     first, last = words[0].i, words[-1].i
     is_set_off = not first or sentence.before(words[0]) == ","
     first -= bool(first and is_set_off)
-    last += is_set_off and sentence.after(words[-1]) == ","
+    # After "He met Jo, who is 40, police said", one comma is still needed.
+    is_inside = not first or word.head.dep in SUBJECTS or word.i < word.head.i
+    last += is_set_off and is_inside and sentence.after(words[-1]) == ","
     change = sentence.words[first].start, sentence.words[last].end, ""
     if word.head.pos == "v":
         return change, contexts.of_dropping(word)
     return change, () if word.head.tag == "NNP" else contexts.around(word.head)
+
+
+def _brackets(text: str) -> int:
+    return text.count("(") - text.count(")")
 
 
 @cache

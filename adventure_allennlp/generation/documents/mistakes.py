@@ -115,9 +115,9 @@ def _names(facts: Facts, sentence: Sentence, kind: str, rng: Random) -> Iterator
         if not found:
             continue
         last = word_at(sentence, found.end() - 1)
-        if re.search(r"(?:[A-Z]\S*|\bthe) $", text[: found.start()].lstrip()[1:]) or (
-            last.dep == "compound" or sentence.words[last.i + 1].text[0].isupper()
-        ):
+        first = word_at(sentence, found.start())
+        beside = [*sentence.words[: first.i][-1:], *sentence.words[last.i + 1 :][:1]]
+        if last.dep == "compound" or any(w.tag == "NNP" or w.lower == "the" for w in beside):
             continue  # It is part of a longer name.
         if kind == "unseen_name":
             name = filled(f"<{sort}>", rng)

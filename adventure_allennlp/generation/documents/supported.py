@@ -65,7 +65,7 @@ def joined(facts: Facts, texts: Sequence[str], link: str = ", and") -> str:
         else:
             joint = link if number == len(texts) else ";" if "," in whole + text else ","
             whole += f"{joint} {text}" if whole else sentence.text.removesuffix(".")
-        previous = "" if root.child("ccomp", "neg", "conj") else subject
+        previous = subject if fits(sentence, root, data.entry("documents.words.simple")) else ""
     return f"{whole}."
 
 
@@ -75,8 +75,7 @@ def _edited(
     offered = [(kind, edit) for kind in kinds for edit in edits_of(sentence, kind, rng)]
     if "rounded_figure" in kinds:
         offered += [("rounded_figure", edit) for edit in _rounded(sentence, rng)]
-    if not fits(sentence, sentence.roots[0], "past"):  # A rule is not the same without its limit.
-        offered = [(kind, e) for kind, e in offered if not _drops_limit(draft.text, e)]
+    offered = [(kind, e) for kind, e in offered if kind != "shortened" or _can_go(sentence, e)]
     rng.shuffle(offered)
     chosen: dict[Edit, str] = {}
     for kind, edit in offered:
@@ -92,9 +91,16 @@ def _edited(
     )
 
 
-def _drops_limit(text: str, edit: Edit) -> bool:
-    count = PATTERNS["limit"].findall
-    return len(count(edit.text)) < len(count(text[edit.start : edit.end]))
+def _can_go(sentence: Sentence, edit: Edit) -> bool:
+    """Not a rule's limit, nor the adjective of "a steep rise", nor the subject of a later verb."""
+    old, limits = sentence.text[edit.start : edit.end], PATTERNS["limit"].findall
+    if len(limits(edit.text)) < len(limits(old)) and not fits(sentence, sentence.roots[0], "past"):
+        return False
+    rest = [word for word in sentence.words if word.start >= edit.end][:2]
+    leaves_verb = not edit.text and " and " in old and any(word.tag == "MD" for word in rest)
+    loses_comma = old.count(",") > 1 and not edit.text and any(w.tag == "DT" for w in rest[:1])
+    follows_article = edit.text and sentence.text.endswith((" a ", " an "), 0, edit.start)
+    return not (leaves_verb or loses_comma or follows_article)
 
 
 def _rounded(sentence: Sentence, rng: Random) -> Iterator[Edit]:
