@@ -1,5 +1,6 @@
 """Write generated pairs, for training elsewhere.
 
+With --documents, they are supported and unsupported claims, each with its evidence.
 Each pair says which rule made it, what changed, and from which line. The output is JSON Lines, or
 a table if OUT ends in .csv, .tsv, .parquet or .xlsx. The same seed gives the same bytes.
 """
