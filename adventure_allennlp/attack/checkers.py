@@ -18,6 +18,7 @@ from adventure_allennlp.attack.result import Findings, Weakness, cells, printabl
 from adventure_allennlp.attack.settings import Settings
 from adventure_allennlp.check.checker import Checker
 from adventure_allennlp.display import progress_bar, text_table
+from adventure_allennlp.errors import InputError
 from adventure_allennlp.generation.documents import Document, claims_about
 from adventure_allennlp.generation.documents.editing import KINDS
 from adventure_allennlp.generation.documents.pairing import MISTAKES
@@ -29,6 +30,8 @@ _DIRECTIONS = {
     "missed": "Errors that it let through",
     "false_alarms": "True claims that it flagged",
 }
+# Taking evidence out would change the document's facts.
+_MISTAKES = [kind for kind in MISTAKES if not kind.endswith("_removed")]
 
 
 class CheckerResult(Findings):
@@ -48,7 +51,10 @@ class CheckerResult(Findings):
         settings = self.settings
         for document in progress_bar(documents, unit="documents", show=settings.progress):
             claims = _chosen(document, documents[document], settings)
-            pairs = [replace(each, premise=document.text) for each in claims]
+            pairs = [
+                replace(each, premise=document.text, extras=each.extras | {"quoted": each.premise})
+                for each in claims
+            ]
             answers = in_time(partial(checker.check, pairs), settings.timeout, len(pairs))
             before = len(self.failures)
             for pair, answer in zip(pairs, answers, strict=True):
@@ -57,7 +63,9 @@ class CheckerResult(Findings):
                     said = "supported" if answer.supported else "flagged"
                     found = {"predicted": said, "score": round(answer.score, 4)}
                     self.failures.append(replace(pair, extras=pair.extras | found))
-            self._documents.update(n=1, attacked=bool(pairs), broken=len(self.failures) > before)
+            self._documents.update(
+                n=1, attacked=min(1, len(pairs)), broken=int(len(self.failures) > before)
+            )
 
     @property
     def weaknesses(self) -> list[Weakness]:
@@ -92,11 +100,6 @@ class CheckerResult(Findings):
     def says(self, weakness: Weakness) -> str:
         return _DIRECTIONS.get(weakness.name) or KINDS[weakness.name]["says"]
 
-    def quoted(self, pair: Pair) -> str:
-        """The passages on which a claim's label rests, as they stand in the document."""
-        places = dict.fromkeys(map(tuple, pair.extras["evidence"]))
-        return " … ".join(" ".join(pair.premise[start:end].split()) for start, end in places)
-
     def totals(self) -> Iterator[str]:
         count, claims = self._documents["n"], self._tried.total()
         yield (
@@ -121,7 +124,7 @@ class CheckerResult(Findings):
                 lines = (
                     f"{pair.extras['document']}, {self.says(kind)}: {pair.extras['predicted']}",
                     f"  Claim: {claim[:start]}[{claim[start:end]}]{claim[end:]}",
-                    f"  Source: {self.quoted(pair)}",
+                    f"  Source: {pair.extras['quoted']}",
                 )
                 yield "\n".join(map(printable, lines))
 
@@ -129,8 +132,9 @@ class CheckerResult(Findings):
 def _chosen(document: Document, answers: list[str], settings: Settings) -> list[Pair]:
     """Half of the budget for each direction. Within one, the kinds take turns."""
     named = settings.rules.split(",") if isinstance(settings.rules, str) else settings.rules
-    # Taking evidence out would change the document's facts.
-    kinds = [str(kind).strip() for kind in named or MISTAKES if not str(kind).endswith("_removed")]
+    kinds = [str(kind).strip() for kind in named or _MISTAKES]
+    if unknown := set(kinds).difference(_MISTAKES):
+        raise InputError(f"{min(unknown)!r} is no mistake to try. Use {', '.join(_MISTAKES)}.")
     pairs = claims_about(document, seed=settings.seed, kinds=kinds, answers=answers)
     rng, chosen = Random(settings.seed), []
     for side, size in (

@@ -19,7 +19,7 @@ def test_the_two_directions_are_reported_apart(tmp_path):
     assert doubting.summary["missed"]["broken"] == 0
     assert doubting.summary["false_alarms"]["rate"] > 0.9
     assert "evidence_removed" not in credulous.summary["rules"]
-    assert credulous.summary["queries"] <= 50
+    assert credulous.summary["queries"] <= 50 and '"broken": 1,' in credulous.to_json()[:40]
     for text in (str(credulous), credulous.to_html()):
         assert "Errors that it let through" in text and "figure from another sentence" in text
 
@@ -63,6 +63,11 @@ def test_a_failing_model_keeps_what_was_found(tmp_path):
     with pytest.raises(api.AttackStopped, match="slow") as stop:
         api.attack(fails_on_the_second, documents=tmp_path)
     assert stop.value.result.summary["n"] == 1 and stop.value.result.failures
+
+
+def test_it_never_takes_evidence_out():
+    with pytest.raises(InputError, match="'evidence_removed' is no mistake to try"):
+        api.attack(saying(0.5), documents=POLICY, rules="evidence_removed")
 
 
 @pytest.mark.parametrize("options", [{}, {"data": ["A cat sat."], "documents": POLICY}])
