@@ -145,7 +145,7 @@ def _brackets(text: str) -> int:
 
 @cache
 def _table(groups: str) -> tuple[dict[str, list[str]], re.Pattern[str]]:
-    others = defaultdict(list)
+    others: dict[str, list[str]] = defaultdict(list)
     for group in data.split(groups):
         olds, _, news = group.rpartition(">")
         for old in (olds or news).split("|"):

@@ -100,7 +100,8 @@ def _twins(facts: Facts, parts: list[Draft], good: Pair, kind: str, rng: Random)
         if not is_apart or any(s.roots[0].finite.tag == "VB" for s in facts.parsed(texts)):
             return
         link = rng.choice(KINDS[kind]["links"])
-        claim, steps, denies = joined(facts, texts, link), (never_said("and", link.strip(", ")),), 0
+        claim, denies = joined(facts, texts, link), False
+        steps: Sequence[Step] = [never_said("and", link.strip(", "))]
     elif edit := mistake(facts, parts[index], kind, rng):
         texts[index] = applied(texts[index], edit[:3])
         claim, steps, denies = joined(facts, texts), edit.steps, edit.relation in DENYING

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable, Iterator, Mapping
 from hashlib import sha256
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from more_itertools import always_iterable, unique_everseen
 
@@ -52,7 +52,7 @@ def files_in(paths: StrPath | Iterable[StrPath]) -> list[Path]:
 def _read(path: Path, columns: Mapping[str, str] | None, encoding: str) -> Iterator[Document]:
     suffix = format_suffix(path)
     if suffix in _LOGS or str(path) == "-":
-        options = {"labelled": False, "strict_labels": False, "answers": True}
+        options: dict[str, Any] = {"labelled": False, "strict_labels": False, "answers": True}
         for pair in read_pairs(str(path), columns=columns, encoding=encoding, **options):
             yield Document(f"{path}:{pair.line}", pair.premise)
     elif suffix in (*_TEXTS, ""):

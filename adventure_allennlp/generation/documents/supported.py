@@ -132,10 +132,10 @@ def _rows(facts: Facts, rng: Random) -> Iterator[Draft]:
 
 def _groups(facts: Facts, drafts: list[Draft], rng: Random) -> Iterator[list[Draft]]:
     """Each sentence with one or two that follow it, and are on the same matter."""
-    able = [e for e in drafts if not any(PATTERNS[name].search(e.text) for name in _NOT_JOINED)]
+    plain = [e for e in drafts if not any(PATTERNS[name].search(e.text) for name in _NOT_JOINED)]
     able = [
         (each, content(each.text), sentence.roots[0].finite.tag == "VB")
-        for each, sentence in zip(able, facts.parsed(each.text for each in able), strict=True)
+        for each, sentence in zip(plain, facts.parsed(each.text for each in plain), strict=True)
         if fits(sentence, sentence.roots[0], data.entry("documents.words.joinable"))
     ]
     for index, (first, words, is_order) in enumerate(able):
