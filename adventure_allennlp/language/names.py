@@ -58,7 +58,8 @@ def _is_title(sentence: Sentence, words: list[Word]) -> bool:
         return True
     if words[0].lower in _LINKS and before.isalpha():  # "likes The Old Man"
         return " ".join(word.lower for word in words[1:]) not in everyday.PARTIES
-    if not any(word.lower in ("and", "&") for word in words):
+    is_joined = any(word.lower in ("and", "&") for word in words)
+    if not (is_joined or [word.lower for word in words[2:-1]] == ["the"]):  # "Gone with the Wind"
         return False
     is_subject = not words[0].i and any(w.tag == "VBZ" or w.lower == "was" for w in following)
     # "War and Peace", but not "the Buyer and the Seller", nor "Hunter and Rose".
@@ -67,7 +68,7 @@ def _is_title(sentence: Sentence, words: list[Word]) -> bool:
         senses.is_common_word(noun) and not (senses.is_animate(noun) or noun in _NOT_OF_TITLES)
         for noun in nouns
     )
-    return is_subject or (is_phrase and before != "the")
+    return (is_subject and is_joined) or (is_phrase and before != "the")
 
 
 def kind_of_name(text: str, start: int, end: int) -> str | None:

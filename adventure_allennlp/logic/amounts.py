@@ -2,7 +2,8 @@
 
 from adventure_allennlp.knowledge.relation import Relation
 from adventure_allennlp.language.quantities import Kind, Monotony, Quantity, relate
-from adventure_allennlp.logic.derivation import Fact
+from adventure_allennlp.logic.contexts import BOUND
+from adventure_allennlp.logic.derivation import Context, Fact
 
 _REASONS = {
     Relation.EQUIVALENT: "'{old}' is the same as '{new}'",
@@ -13,6 +14,13 @@ _REASONS = {
     Relation.COVER: "'{old}' and '{new}' overlap",
     Relation.INDEPENDENT: "'{old}' and '{new}' overlap",
 }
+
+
+def between(old: Quantity | None, new: Quantity | None, above: Context) -> Context:
+    """The operators that bear on these two, of those over an amount."""
+    if old and new and Monotony.PLAIN not in (old.monotony, new.monotony):
+        return above
+    return tuple(each for each in above if each is not BOUND)
 
 
 def amount_fact(old: Quantity, new: Quantity, old_text: str, new_text: str) -> Fact | None:

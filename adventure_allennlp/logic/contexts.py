@@ -6,7 +6,7 @@ A link of the parse that is not understood here closes all that lies under it.
 import math
 from collections.abc import Callable, Collection, Mapping
 
-from adventure_allennlp.knowledge import senses
+from adventure_allennlp.knowledge import data, senses
 from adventure_allennlp.knowledge.operators import (
     ADVERBS,
     DEGREES,
@@ -35,6 +35,7 @@ from adventure_allennlp.logic.clauses import (
     is_rule,
     is_verb,
     subordinator_of,
+    tensed,
     verb_kind,
 )
 from adventure_allennlp.logic.derivation import Context, project
@@ -53,9 +54,14 @@ from adventure_allennlp.logic.scope import (
 MAX_DEPTH = 40
 MAX_WORDS = 250
 
+NOUN_MODIFIERS = ("compound", "nmod")
+
 SEALED = operator("", "sealed")
 # Stands where a rival may hold as well: what the stadium does, the factory may do too.
 RIVALS_ALLOWED = operator("", "with_rivals +/-")
+
+# Stands where one bound gives no other, though a plain figure gives a bound.
+BOUND = operator("", "bound")
 
 _UNKNOWN = closed("")
 _MEASURE = operator("", "closed_to_words")
@@ -66,6 +72,7 @@ _SAID_ASIDE = operator("", "upward +/+")
 _BOUNDING = MODIFIERS["ranking"] | {"every", "each", "than"}
 _CONCESSIVE = ("although", "though", "even though", "whereas", "because")
 _REPORTING = {*EMBEDDERS["v", "that"], *ADVERBS, *VERB_CLASSES["ordering"]}
+_SEEN = data.words("everyday.scene_subjects")
 _ADJUNCTS = ("prep", "agent", "npadvmod", "advcl")
 _COMPARING = ("JJR", "JJS", "RBR", "RBS")
 
@@ -109,7 +116,7 @@ class Contexts:
         if is_verb(word) and word.dep != "amod":
             return self.in_clause(word, math.inf)
         listed = (self._joined(word),) if word.child("conj") else ()
-        if is_nominal(word) and word.dep not in ("compound", "nmod", "amod"):
+        if is_nominal(word) and word.dep not in (*NOUN_MODIFIERS, "amod"):
             return (*listed, *self.of_noun(word))
         return (*self._degree(word), *listed, *self.around(word))
 
@@ -119,7 +126,8 @@ class Contexts:
         is_adjunct = modifier.dep in _ADJUNCTS and modifier.lower != "of"
         if is_adjunct and self.sets_terms(head, is_general):
             return (_TERM, *self.around(head))
-        if self.scopes_over_head(modifier):
+        taken = VERB_OBJECTS.get(head.lemma) if is_adjunct and head.pos == "v" else None
+        if self.scopes_over_head(modifier) or (taken and not taken.is_upward):  # "banned it from"
             return (_UNKNOWN, *self.around(head))
         if not is_verb(head) or head.dep == "amod":
             return self.of_modifiers(head)
@@ -157,6 +165,8 @@ class Contexts:
         if top.dep in ("nummod", QUANTIFIER_PART) and top.head not in words:
             top = top.head
         context = self.around(top)
+        if self.reads_terms and top.dep in NOUN_MODIFIERS and is_nominal(top.head):
+            context = self.of_modifiers(top.head)  # "a 300 mile course"
         if any(child.lower in _BOUNDING for child in top.children if child not in words):
             context = (_UNKNOWN, *context)
         context = tuple(each for each in context if not each.passes_amounts)
@@ -165,25 +175,31 @@ class Contexts:
             return context
         if (verb.dep in ("acl", "relcl") or is_past(verb)) and is_rule(self.sentence, verb):
             return (_TERM, *context)  # "Orders placed before 2 pm", however it was parsed.
-        return (_LIMIT, *context) if self._is_limit(words, verb, context) else context
+        return (*self._limit(words, verb, context), *context)
 
-    def _is_limit(self, words: list[Word], verb: Word, context: Context) -> bool:
+    def _limit(self, words: list[Word], verb: Word, context: Context) -> Context:
         """An amount passes only where it is a fact: not one that is set, promised or reported."""
-        own = {word.lower for word in words}
+        own, first = {word.lower for word in words}, min(words, key=lambda word: word.i)
         names = {word.lemma for word in (verb, *verb.children)}
         if own & MODIFIERS["ceilings"] or names & VERB_CLASSES["laying_down"]:
-            return True
+            return (_LIMIT,)
         unsure = {e.word for e in context if e.is_upward and (e.implies or "o")[0] == "o"}
         has_happened = not (unsure or is_lawlike(verb) or names & VERB_CLASSES["ordering"])
-        is_reported = not unsure.isdisjoint(_REPORTING)
-        if is_reported or (own & MODIFIERS["limits"] and not has_happened):
-            return True
+        if not unsure.isdisjoint(_REPORTING) or (own & MODIFIERS["limits"] and not has_happened):
+            return (_LIMIT,)
         # "The box weighs under five pounds" only measures it.
-        subject, is_next = verb.child("nsubj"), min(word.i for word in words) == verb.i + 1
+        subject, before = verb.child("nsubj"), self.sentence.words[max(first.i - 1, 0)]
         measures = verb.lemma in VERB_CLASSES["measuring"] and verb.finite.full not in DUTIES
+        is_next = before is verb or first.lower == "top"
         if measures and is_next and subject and self.phrase(subject).kind == "definite":
-            return any(word.lemma in MODIFIERS["ceilings"] for word in subject.subtree())
-        return (is_rule if own.isdisjoint(("over", "under")) else is_general)(self.sentence, verb)
+            return (_LIMIT,) * any(w.lemma in MODIFIERS["ceilings"] for w in subject.subtree())
+        if is_rule(self.sentence, verb):
+            return (_LIMIT,)
+        # "A tax on homes over $2 million" names a kind, in any tense.
+        counts = ("det", "poss", "nummod", QUANTIFIER_PART)
+        over = [word for word in (before, *first.ancestors()) if word not in words]
+        names_kind = any(word.tag == "NNS" and not word.child(*counts) for word in over)
+        return (BOUND,) * (names_kind or not has_happened)
 
     def in_clause(self, verb: Word, place: float) -> Context:
         """For an edit at this place among the operators of a verb's clause."""
@@ -417,12 +433,16 @@ class Contexts:
         if phrase.kind == "word" and phrase.quantifier.name not in ("a", "an"):
             return False
         if noun.dep == "dobj":
-            names = not phrase.is_definite and noun.head.lemma not in VERB_CLASSES["holding"]
+            is_one = phrase.is_definite and tensed(noun.head).finite.tag not in ("MD", "VB")
+            names = not is_one and noun.head.lemma not in VERB_CLASSES["holding"]
+            is_kind = noun.tag == "NNS" and not (phrase.count or phrase.is_definite)
         else:  # "The old tower is free" points at one thing.
             is_thing = senses.is_physical(noun.lemma) and noun.head.lemma == "be"
             is_one = (is_thing and not noun.child("relcl", "acl")) or noun.head.child("expl")
             names = noun.dep in (*SUBJECTS, "ROOT") and not is_one
-        return names and self.sets_terms(noun)
+            # "The senior pilot lands in fog" may tell of a role.
+            is_kind = noun.lower not in _SEEN and not phrase.count
+        return names and self.sets_terms(noun, is_general if is_kind else is_rule)
 
     def _degree(self, word: Word) -> Context:
         for child in word.children:

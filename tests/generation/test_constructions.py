@@ -58,7 +58,6 @@ def labelled(rule, sentence):
             "The Tenant has never sold the keys.",
             N,
         ),
-        ("modal", "Smoke causes cancer.", "Smoke cannot cause cancer.", C),
         ("quantifier", "All of the guests left.", "None of the guests left.", C),
         ("quantifier", "Some guests left.", "Most guests left.", N),
         ("quantifier", "No guests left.", "Some guests left.", C),

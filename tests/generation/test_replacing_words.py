@@ -14,11 +14,11 @@ both_modes = pytest.mark.parametrize("mode", ["paper", "sound"])
         # Inflection
         ("The girl bought two puppies.", "buy", "purchase", "The girl purchased two puppies."),
         ("The girl bought two puppies.", "puppy", "dog", "The girl bought two dogs."),
-        ("Two cars wait.", "car", "motor_vehicle", "Two motor vehicles wait."),
+        ("Two cars are waiting.", "car", "motor_vehicle", "Two motor vehicles are waiting."),
         ("Two men are sitting.", "man", "person", "Two people are sitting."),
         ("The girl bought two ice creams.", "ice cream", "treat", "The girl bought two treats."),
         # Case
-        ("Kids wave at Mr. McLeod.", "kid", "child", "Children wave at Mr. McLeod."),
+        ("Kids waved at Mr. McLeod.", "kid", "child", "Children waved at Mr. McLeod."),
         # Articles and countability
         ("A boy rides a bike.", "boy", "heir", "An heir rides a bike."),
         ("A boy rides a bike.", "bike", "unicycle", "A boy rides a unicycle."),

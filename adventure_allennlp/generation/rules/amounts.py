@@ -12,7 +12,7 @@ from adventure_allennlp.language.grouping import quantities
 from adventure_allennlp.language.quantities import Kind, Quantity
 from adventure_allennlp.language.quantities.rewriting import Rewriter
 from adventure_allennlp.language.sentence import Sentence, Word
-from adventure_allennlp.logic.amounts import amount_fact
+from adventure_allennlp.logic.amounts import amount_fact, between
 from adventure_allennlp.logic.constructions.conditions import fits
 from adventure_allennlp.logic.contexts import Contexts
 from adventure_allennlp.logic.derivation import project
@@ -59,7 +59,8 @@ class _QuantityRule(Rule):
             if fact.relation is Relation.NEGATED:  # Only "not" stands for a sentence's negation.
                 fact = fact._replace(relation=Relation.EXCLUSIVE)
             if fact.relation is Relation.EQUIVALENT or not is_listed:
-                yield from derived((quantity.start, quantity.end, new), fact, above)
+                change = quantity.start, quantity.end, new
+                yield from derived(change, fact, between(quantity, read, above))
 
 
 class Number(_QuantityRule):

@@ -96,6 +96,7 @@ _TRAITS: dict[str, _Test] = {
     "past": lambda s, w: clauses.is_past(w),
     "lawlike": lambda s, w: clauses.is_lawlike(w),
     "rule": clauses.is_rule,
+    "general": clauses.is_general,
     "depicted": lambda s, w: clauses.is_depicted(w),
     "asserted": _is_asserted,
     "plain": lambda s, w: s.shared(Contexts).is_plain(w),

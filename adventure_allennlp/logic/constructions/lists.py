@@ -6,7 +6,7 @@ from adventure_allennlp.language.sentence import Word
 from adventure_allennlp.logic.algebra import relation_of_sets
 from adventure_allennlp.logic.clauses import is_verb
 from adventure_allennlp.logic.constructions.conditions import fits
-from adventure_allennlp.logic.contexts import Contexts
+from adventure_allennlp.logic.contexts import NOUN_MODIFIERS, Contexts
 from adventure_allennlp.logic.derivation import Context, Fact
 from adventure_allennlp.logic.embedding import relation_to_clause
 from adventure_allennlp.logic.noun_phrases import is_nominal
@@ -48,6 +48,8 @@ def dropping_member(contexts: Contexts, member: Word, text: str) -> tuple[Fact, 
     fact = Fact(lost, "", relation, f"'{lost}' {'adds to' if adds else 'widens'} what is said")
     if not adds and contexts.sets_terms(first):  # "Must pay or leave" offers a choice.
         fact = Fact(lost, "", Relation.INDEPENDENT, f"'{lost}' offers another choice")
+    if not adds and first.dep in NOUN_MODIFIERS:  # "oil or gas wells"
+        return fact, contexts.of_modifiers(first.head)
     if not shares_determiner(contexts, first):
         return fact, around_list(contexts, conjuncts(first)[1] if member is first else member)
     if adds and not contexts.phrase(first).quantifier.noun.is_upward:

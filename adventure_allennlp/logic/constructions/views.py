@@ -94,7 +94,7 @@ def is_tie(word: Word) -> bool:
 def whole_views(sentence: Sentence) -> list[View]:
     """One for each sentence of a text."""
     contexts = sentence.shared(Contexts)
-    roots = [root for root in sentence.roots if root.text[0].isalnum()]
+    roots = [root for root in sentence.roots if any(map(str.isalnum, root.text))]
     if len(roots) == 1:
         return [View(sentence, roots[0], contexts)] * (SEALED not in contexts.around(roots[0]))
     return [

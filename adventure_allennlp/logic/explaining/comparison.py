@@ -5,7 +5,7 @@ from typing import NamedTuple
 from adventure_allennlp.knowledge.operators import ADVERBS, QUANTIFIERS
 from adventure_allennlp.knowledge.relation import Relation
 from adventure_allennlp.language.sentence import AUXILIARIES, Word
-from adventure_allennlp.logic.amounts import amount_fact
+from adventure_allennlp.logic.amounts import amount_fact, between
 from adventure_allennlp.logic.clauses import is_verb
 from adventure_allennlp.logic.constructions.lists import around_list, between_conjunctions
 from adventure_allennlp.logic.constructions.roles import is_passive, keeps_scope, voice_fact
@@ -245,7 +245,8 @@ def _of_words(
         if fact is None:
             raise Unexplained("the two amounts cannot be compared")
         above = old.contexts.of_quantity(first.words), new.contexts.of_quantity(second.words)
-        return [Difference(fact, *above)]
+        early, late = (between(first.quantity, second.quantity, each) for each in above)
+        return [Difference(fact, early, late)]
     pos = first.pos if first.pos == second.pos else "n" if is_nominal(first.word) else "a"
     relation = vocabulary.relation(first.key, second.key, pos)
     if relation is None:

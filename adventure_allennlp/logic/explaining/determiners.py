@@ -5,7 +5,7 @@ from typing import NamedTuple
 from adventure_allennlp.knowledge.operators import QUANTIFIERS, Quantifier
 from adventure_allennlp.knowledge.relation import Relation
 from adventure_allennlp.language.sentence import Word
-from adventure_allennlp.logic.amounts import amount_fact
+from adventure_allennlp.logic.amounts import amount_fact, between
 from adventure_allennlp.logic.constructions.views import View
 from adventure_allennlp.logic.derivation import Context, Fact, project, without_rivals
 from adventure_allennlp.logic.explaining.proof import Difference, Unexplained
@@ -62,7 +62,8 @@ def determiner_differences(old: Determiner, new: Determiner) -> list[Difference]
     fact = _fact(old, new)
     if fact is None:
         raise Unexplained
-    return [Difference(fact, old.above, new.above, is_operator=True)]
+    early, late = (between(old.phrase.count, new.phrase.count, each.above) for each in (old, new))
+    return [Difference(fact, early, late, is_operator=True)]
 
 
 def _fact(old: Determiner, new: Determiner) -> Fact | None:

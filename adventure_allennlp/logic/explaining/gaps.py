@@ -12,6 +12,7 @@ from adventure_allennlp.logic.constructions.lists import (
 )
 from adventure_allennlp.logic.constructions.modifiers import Dropping, dropping
 from adventure_allennlp.logic.constructions.views import View
+from adventure_allennlp.logic.contexts import NOUN_MODIFIERS
 from adventure_allennlp.logic.derivation import Fact, without_rivals
 from adventure_allennlp.logic.explaining.proof import Difference, Unexplained
 from adventure_allennlp.logic.explaining.units import Unit
@@ -105,6 +106,8 @@ def _member(view: View, member: Word, text: str, other: View, survivor: Word) ->
         return Difference(
             *found, None if survivor.child("conj") else contexts.in_clause(survivor, place)
         )
+    if conjunction(member).word == "or" and survivor.dep in NOUN_MODIFIERS:
+        return Difference(*found, contexts.of_modifiers(survivor.head))
     if shares_determiner(view.contexts, first):
         return Difference(*found, contexts.of_noun(survivor))
     return Difference(*found, contexts.around(first_conjunct(survivor)))
