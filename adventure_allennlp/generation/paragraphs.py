@@ -45,12 +45,6 @@ def may_settle(text: str, edit: Edit, sentence: str, hypothesis: str) -> bool:
     return any(len(wanted & _stems(each)) > _SAME_MATTER * len(wanted) for each in others)
 
 
-def is_news(phrase: str, text: str) -> bool:
-    """Whether most of a phrase's words are not in a text, so that it is likely no paraphrase."""
-    stems = _stems(phrase)
-    return len(stems) > 1 and 3 * len(stems & _stems(text)) < len(stems)
-
-
 def words_of(text: str) -> list[str]:
     return _WORD.findall(text.lower())
 

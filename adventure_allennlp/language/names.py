@@ -8,12 +8,11 @@ from wordfreq import zipf_frequency
 from adventure_allennlp.knowledge import data, everyday, senses
 from adventure_allennlp.knowledge.wordnet import INSTANCE_OF, named, senses_of
 from adventure_allennlp.language.grouping import hang
+from adventure_allennlp.language.pipelines import entities
 from adventure_allennlp.language.sentence import FINITE, SUBJECTS, Sentence, Word
-from adventure_allennlp.resources import load_spacy
 
 _PLACES = {"city": "municipality.n.01", "state": "american_state.n.01", "country": "country.n.02"}
 _ENTITIES = {"PERSON": "person", "ORG": "organisation"}
-_UNUSED = ["attribute_ruler", "lemmatizer", "parser", "senter", "tagger", "tok2vec"]
 _LINKS = data.words("english.names.within_titles")
 _NOT_OF_TITLES = data.words("english.names.also_nouns") | data.words("prose.parties.firms")
 _CAPITALISED = r"[A-Z][a-z][\w’'-]*"
@@ -82,5 +81,4 @@ def kind_of_name(text: str, start: int, end: int) -> str | None:
     words = name.lower().split()
     if words[2:] or any(zipf_frequency(w, "en") <= 2 or senses.is_common_word(w) for w in words):
         return None
-    found = load_spacy("en_core_web_sm", exclude=_UNUSED)(text[: end + 40]).ents
-    return next((_ENTITIES.get(each.label_) for each in found if each.text == name), None)
+    return _ENTITIES.get(entities(text[: end + 40]).get(name, ""))

@@ -1,43 +1,38 @@
 """From text to `Sentence`s."""
 
 from collections.abc import Iterable, Iterator
-from functools import cache
 from typing import TYPE_CHECKING
 
 from more_itertools import chunked
-from thinc.api import use_ops
-from threadpoolctl import ThreadpoolController
 
 from adventure_allennlp.language.grouping import group_quantifiers
 from adventure_allennlp.language.names import mark_names
+from adventure_allennlp.language.pipelines import BATCH, parsed
 from adventure_allennlp.language.repair import STAND_IN, is_well_formed, missed_verbs
 from adventure_allennlp.language.sentence import Sentence
 from adventure_allennlp.language.tidying import tidy
-from adventure_allennlp.resources import load_spacy
 
 if TYPE_CHECKING:
-    from spacy.language import Language
     from spacy.tokens import Doc
 
-_BATCH = 128
 _PARSE = ["TAG", "HEAD", "DEP"]
 
 
 def parse(texts: Iterable[str], *, literally: bool = False) -> Iterator[Sentence]:
     """Parse each text tidied, and again if a verb was missed; or just once, `literally`."""
-    for batch in chunked(texts, _BATCH):
+    for batch in chunked(texts, BATCH):
         if literally:
-            yield from map(Sentence, batch, _docs(batch))
+            yield from map(Sentence, batch, parsed(batch))
         else:
             yield from _parse_with_care(batch)
 
 
 def _parse_with_care(texts: list[str]) -> list[Sentence]:
     tidied = [tidy(text) for text in texts]
-    docs = _docs([each.text for each in tidied])
+    docs = parsed([each.text for each in tidied])
     sentences = list(map(Sentence, texts, docs, tidied))
     doubtful = {row: found for row, each in enumerate(sentences) if (found := missed_verbs(each))}
-    again = _docs([_with_stand_ins(docs[row], found) for row, found in doubtful.items()])
+    again = parsed([_with_stand_ins(docs[row], found) for row, found in doubtful.items()])
     for (row, found), doc in zip(doubtful.items(), again, strict=True):
         if not all(doc[i].tag_.startswith("VB") for i in found):
             continue
@@ -62,19 +57,3 @@ def _with_stand_ins(doc: "Doc", places: dict[int, str]) -> "Doc":
         if old.i not in places:
             new.norm_ = old.norm_
     return copy
-
-
-def _docs(texts: "list[str] | list[Doc]") -> list["Doc"]:
-    if not texts:
-        return []
-    nlp, threads = _parser()
-    with threads.limit(limits=1, user_api="blas"):  # The matrices are too small to share out.
-        return list(nlp.pipe(texts, batch_size=_BATCH))
-
-
-@cache
-def _parser() -> tuple["Language", ThreadpoolController]:
-    # NumPy's BLAS parses half as fast again as the one that spaCy brings.
-    with use_ops("numpy", use_blis=False):
-        unused = ["attribute_ruler", "lemmatizer", "ner", "senter"]
-        return load_spacy("en_core_web_sm", exclude=unused), ThreadpoolController()

@@ -1,6 +1,7 @@
 """Parsed sentences, as rules see them."""
 
 from collections.abc import Callable, Iterator
+from operator import attrgetter
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from adventure_allennlp.knowledge import data
@@ -18,6 +19,7 @@ AUXILIARIES = ("aux", "auxpass")
 FINITE = ("VBZ", "VBP", "VBD", "MD")
 
 _CONTRACTIONS = data.mapping("english.spelling.contractions")
+_PLACE = attrgetter("i")
 _COMMON_TAGS = {"NNP": "NN", "NNPS": "NNS"}
 _PARTS_OF_SPEECH = {
     **dict.fromkeys(("NN", "NNS"), "n"),
@@ -86,7 +88,7 @@ class Word:
         words = [self]
         for word in words:
             words += word.children
-        return sorted(words, key=lambda word: word.i)
+        return sorted(words, key=_PLACE) if self.children else words
 
 
 class Sentence:

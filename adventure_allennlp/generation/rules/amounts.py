@@ -41,10 +41,8 @@ class _QuantityRule(Rule):
     ) -> Iterator[Edit]:
         noun = words[-1].head
         is_ranked = quantity.kind in (Kind.RANK, Kind.ORDINAL)  # "the top two sellers"
-        text, above = (
-            sentence.text,
-            sentence.shared(Contexts).of_quantity(words + [noun] * is_ranked),
-        )
+        text = sentence.text
+        above = sentence.shared(Contexts).of_quantity(words + [noun] * is_ranked)
         if project(Relation.EQUIVALENT, above) is None:
             return
         if quantity.unit:  # A bound before "12 kg and 37 kg" would be read as that of both.

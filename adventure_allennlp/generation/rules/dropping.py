@@ -3,10 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from adventure_allennlp.generation.context import (
-    free_words,
-    is_scene,
-)
+from adventure_allennlp.generation.context import free_words, is_scene
 from adventure_allennlp.generation.edits import Edit, derived
 from adventure_allennlp.generation.rules.phrases import forwards, trimmed
 from adventure_allennlp.generation.rules.rule import Rule

@@ -8,7 +8,6 @@ from adventure_allennlp.generation.context import YOUNG_PEOPLE, free_words, is_s
 from adventure_allennlp.generation.edits import Edit, derived
 from adventure_allennlp.generation.rules.dropping import dropped_adjectives, is_clear, is_expected
 from adventure_allennlp.generation.rules.frames import framed
-from adventure_allennlp.generation.rules.narrowing import narrowings
 from adventure_allennlp.generation.rules.phrases import statements
 from adventure_allennlp.generation.rules.rule import Rule
 from adventure_allennlp.knowledge import data, everyday, senses
@@ -16,12 +15,14 @@ from adventure_allennlp.knowledge.relation import Relation
 from adventure_allennlp.knowledge.wordnet import CACHED_WORDS
 from adventure_allennlp.language.sentence import Sentence, Word
 from adventure_allennlp.language.splicing import Change, merged
-from adventure_allennlp.logic.constructions.conditions import fits
+from adventure_allennlp.logic.constructions.conditions import fits, words_that
 from adventure_allennlp.logic.contexts import Contexts, is_upward
 from adventure_allennlp.logic.derivation import Fact
 from adventure_allennlp.logic.facts import modifier_fact
 
 _ADDED_TO_EACH = 2
+_LONGEST_GRADED = 30
+_DEGREES = data.series("constructions.narrowing.degrees")
 _IN_PROSE = data.inverse("prose.modifiers")
 
 
@@ -53,7 +54,7 @@ def _is_person(noun: Word) -> bool:
 
 
 def added_adjectives(sentence: Sentence) -> dict[Word, list[tuple[Change, Fact]]]:
-    """For each noun, adjectives that may or may not be true of it."""
+    """Adjectives that may or may not be true of each noun, and degrees of each predicate."""
     if sentence.shared(is_scene):
         options = {noun: _adjectives_for(noun.lemma) for noun in sentence.shared(_bare_nouns)}
     else:
@@ -61,6 +62,9 @@ def added_adjectives(sentence: Sentence) -> dict[Word, list[tuple[Change, Fact]]
         lemmas = [noun.lemma for noun in nouns]
         nouns = [n for n in nouns if lemmas.count(n.lemma) == 1 and fits(sentence, n, "is_open")]
         options = {noun: tuple(_IN_PROSE[noun.lemma].split()) for noun in nouns}
+        if len(sentence.words) <= _LONGEST_GRADED:
+            degree = tuple(some(_DEGREES, 1, sentence))
+            options |= dict.fromkeys(words_that(sentence, "degree_can_come"), degree)
     return {
         noun: [
             (_added(sentence, adjective, noun), modifier_fact(adjective, noun.lower, added=True))
@@ -72,7 +76,7 @@ def added_adjectives(sentence: Sentence) -> dict[Word, list[tuple[Change, Fact]]
 
 
 class AddModifier(Rule):
-    """Adds an adjective, a date, a deadline or an aside that may or may not be true."""
+    """Adds an adjective, a degree, a date, a deadline or an aside that may or may not be true."""
 
     name = "add_modifier"
     family = "modifiers"
@@ -85,8 +89,6 @@ class AddModifier(Rule):
                 yield from derived(change, fact, above)
         for found in sentence.shared(statements) if not sentence.shared(is_scene) else ():
             yield from framed(found, self.name)
-        for narrowing in sentence.shared(narrowings):
-            yield from narrowing.edits(sentence.shared(Contexts))
 
 
 class MoveAdjective(Rule):

@@ -8,7 +8,6 @@ from adventure_allennlp.generation.context import is_scene, is_visible
 from adventure_allennlp.generation.edits import Edit, derived
 from adventure_allennlp.generation.rules.dropping import adjective_fact, dropped_adjectives
 from adventure_allennlp.generation.rules.modifiers import added_adjectives
-from adventure_allennlp.generation.rules.narrowing import narrowings
 from adventure_allennlp.generation.rules.negate import NEGATORS, main_verb, negated
 from adventure_allennlp.generation.rules.rule import Rule
 from adventure_allennlp.generation.rules.words import ANTONYM, COHYPONYM, HYPERNYM, HYPONYM, SYNONYM
@@ -162,9 +161,6 @@ class UnderNegation(Rule):
                     for change, fact in sentence.shared(added_adjectives).get(noun, ()):
                         above = denied.contexts.of_modifiers(noun)
                         edits += derived(change, fact, above, context=both)
-                for narrowing in sentence.shared(narrowings):
-                    if narrowing.head in denied.scope:
-                        edits += narrowing.edits(denied.contexts, both)
             yield from (edit for edit in edits if edit.start >= denied.edit.end)
 
 

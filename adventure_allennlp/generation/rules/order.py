@@ -41,11 +41,8 @@ class Reorder(Rule):
                 rest = sentence.phrase(first, sentence.words[link.i - 1])
                 text = f"{sentence.phrase(link, last)}, {rest}"
                 fact = order_fact(sentence.phrase(first, last), text)
-                yield from derived(
-                    (first.start, last.end, text),
-                    fact,
-                    sentence.shared(Contexts).around(sentence.roots[0]),
-                )
+                above = sentence.shared(Contexts).around(sentence.roots[0])
+                yield from derived((first.start, last.end, text), fact, above)
         for found in fitting(sentence, "equates"):
             yield from _equated(found)
 

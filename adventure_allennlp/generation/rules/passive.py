@@ -17,10 +17,7 @@ from adventure_allennlp.knowledge import data
 from adventure_allennlp.knowledge.relation import Relation
 from adventure_allennlp.language.grammar import inflect
 from adventure_allennlp.language.sentence import Sentence
-from adventure_allennlp.logic.constructions.conditions import (
-    fits,
-    form_of,
-)
+from adventure_allennlp.logic.constructions.conditions import fits, form_of
 from adventure_allennlp.logic.constructions.roles import is_party, keeps_scope, voice_fact
 from adventure_allennlp.logic.constructions.swaps import swaps
 
@@ -48,11 +45,8 @@ class Passive(Rule):
 
 
 def _voices(found: Statement, subject: Phrase, other: Phrase) -> Iterator[Edit]:
-    sentence, verb, template = (
-        found.sentence,
-        found.verb,
-        _OTHER_VOICE.get(form_of(found.sentence, found.verb)),
-    )
+    sentence, verb = found.sentence, found.verb
+    template = _OTHER_VOICE.get(form_of(sentence, verb))
     if template is None or bool(verb.child("agent")) == template.endswith("by"):
         return
     old = sentence.phrase(subject.first, other.last)

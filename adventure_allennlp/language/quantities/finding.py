@@ -47,8 +47,8 @@ _MONOTONIES = {">": Monotony.LOWER, "<": Monotony.UPPER, "=": Monotony.EXACT, ""
 _Reading = tuple[Quantity, list[str]]
 
 
-def find_quantities(text: str) -> list[Quantity]:
-    """The quantities that can be read for sure, in order and not overlapping."""
+def find_quantities(text: str, at: int | None = None) -> list[Quantity]:
+    """The quantities that can be read for sure, in order; or just the one that starts `at`."""
     folded, taken = fold(text), bytearray(len(text))
     found, unsure = [], set()
     for name, read in _READERS.items():
@@ -58,7 +58,8 @@ def find_quantities(text: str) -> list[Quantity]:
                 if not any(taken[slice(*match.span())]) and (reading := read(text, match)):
                     quantity, settings = reading
                     start, end = quantity.start, quantity.end
-                    if any(taken[start:end]) or stands_in(text, start, end, *settings):
+                    is_unwanted = at not in (None, start) or any(taken[start:end])
+                    if is_unwanted or stands_in(text, start, end, *settings):
                         unsure.add(start)
                     taken[start:end] = b"\1" * (end - start)
                     found.append(quantity)

@@ -68,8 +68,8 @@ class Rewriter:
             has_article = fold(left).split()[-1:] in (["a"], ["an"])
             if new == old or (has_article and bool(vowel(fold(new))) != bool(vowel(fold(old)))):
                 continue
-            for read in find_quantities(left + new + text[end : end + REACH]):
-                if (read.start, read.end) == (len(left), len(left) + len(new)):
+            for read in find_quantities(left + new + text[end : end + REACH], at=len(left)):
+                if read.end == len(left) + len(new):
                     yield new, read
 
     def proposals(self) -> Iterator[str | None]:

@@ -1,10 +1,10 @@
 """Whether a word in its parse meets a condition. `constructions.toml` says how one is written."""
 
 from collections.abc import Callable, Iterable
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from itertools import repeat
 
-from more_itertools import always_iterable, strip
+from more_itertools import always_iterable
 
 from adventure_allennlp.knowledge import data, senses
 from adventure_allennlp.knowledge.operators import ADVERBS
@@ -28,8 +28,9 @@ _TIMES = (Kind.DATE, Kind.TIME)
 _CLASSES = data.table("constructions.classes") | data.table("constructions.verbs")
 
 
-def unpunctuated(words: Iterable[Word]) -> list[Word]:
-    return list(strip(words, lambda word: not word.text.strip(".,;:!-— \n")))
+def unpunctuated(words: list[Word]) -> list[Word]:
+    places = [i for i, word in enumerate(words) if word.text.strip(".,;:!-— \n")]
+    return words[places[0] : places[-1] + 1] if places else []
 
 
 def _finite(verb: Word) -> Word:
@@ -123,6 +124,7 @@ def _terms(condition: str) -> list[tuple[bool, _Test]]:
     return [(term[0] != "-", _test(term.removeprefix("-"))) for term in condition.split()]
 
 
+@cache
 def _test(term: str) -> _Test:
     path, _, listed = term.partition(":")
     name, dot, _ = path.partition(".")
@@ -152,6 +154,8 @@ def _any_of(options: list[str]) -> _Test:
     """Many rules ask the same of a word, so the last answers are kept."""
     for option in options:
         _terms(option)  # A mistake in it shows at once.
+    if len(options) == 1:
+        return lru_cache(_KEPT)(partial(fits, condition=options[0]))
     return lru_cache(_KEPT)(lambda s, w: any(map(fits, repeat(s), repeat(w), options)))
 
 

@@ -3,9 +3,7 @@
 from typing import NamedTuple
 
 from adventure_allennlp.knowledge import data
-from adventure_allennlp.knowledge.operators import (
-    SUBORDINATORS,
-)
+from adventure_allennlp.knowledge.operators import SUBORDINATORS
 from adventure_allennlp.knowledge.relation import Relation
 from adventure_allennlp.language.sentence import Word
 from adventure_allennlp.logic.clauses import subordinator_of

@@ -11,12 +11,7 @@ from adventure_allennlp.knowledge.relation import Relation
 from adventure_allennlp.language.sentence import Sentence, Word
 from adventure_allennlp.logic.clauses import is_verb
 from adventure_allennlp.logic.constructions.conditions import fits
-from adventure_allennlp.logic.constructions.roles import (
-    TAKEN,
-    antecedent,
-    controller,
-    is_passive,
-)
+from adventure_allennlp.logic.constructions.roles import TAKEN, antecedent, controller, is_passive
 from adventure_allennlp.logic.constructions.swaps import Swap, swaps
 from adventure_allennlp.logic.contexts import SEALED, Contexts
 from adventure_allennlp.logic.derivation import Context, Derivation, Fact, derive

@@ -8,20 +8,12 @@ from functools import lru_cache
 from itertools import product
 
 from adventure_allennlp.knowledge import data, everyday, senses
-from adventure_allennlp.knowledge.lexicon import Entry
+from adventure_allennlp.knowledge.lexicon import RELATIONS, Entry
 from adventure_allennlp.knowledge.relation import Relation
 from adventure_allennlp.knowledge.wordnet import CACHED_WORDS, Sense, named, senses_of, uses
 from adventure_allennlp.logic.algebra import converse
 from adventure_allennlp.logic.constructions.roles import PARTIES
 
-# In this order, since the first table that lists two words decides.
-_LISTED = {
-    "synonym": Relation.EQUIVALENT,
-    "hypernym": Relation.ENTAILED,
-    "hyponym": Relation.ENTAILING,
-    "antonym": Relation.EXCLUSIVE,
-    "cohyponym": Relation.EXCLUSIVE,
-}
 _KEYS = {
     "n": ("noun",),
     "v": ("transitive", "intransitive", "verb"),
@@ -65,8 +57,9 @@ class Vocabulary:
 
 @lru_cache(CACHED_WORDS)
 def _known_relation(old: str, new: str, pos: str) -> Relation | None:
-    for tables, (name, relation) in product((everyday.TABLES, everyday.PROSE), _LISTED.items()):
-        if any(new in tables[name].get((key, old), ()) for key in _KEYS.get(pos, ("place",))):
+    for tables, (name, relation) in product((everyday.TABLES, everyday.PROSE), RELATIONS.items()):
+        table = tables.get(name, {})
+        if any(new in table.get((key, old), ()) for key in _KEYS.get(pos, ("place",))):
             return relation
     if pos == "n" and (old in _ANYTHING) != (new in _ANYTHING):
         other = new if old in _ANYTHING else old
