@@ -433,8 +433,8 @@ class Contexts:
         if phrase.kind == "word" and phrase.quantifier.name not in ("a", "an"):
             return False
         if noun.dep == "dobj":
-            is_one = phrase.is_definite and tensed(noun.head).finite.tag not in ("MD", "VB")
-            names = not is_one and noun.head.lemma not in VERB_CLASSES["holding"]
+            is_given = phrase.is_definite and tensed(noun.head).finite.tag not in ("MD", "VB")
+            names = not is_given and noun.head.lemma not in VERB_CLASSES["holding"]
             is_kind = noun.tag == "NNS" and not (phrase.count or phrase.is_definite)
         else:  # "The old tower is free" points at one thing.
             is_thing = senses.is_physical(noun.lemma) and noun.head.lemma == "be"

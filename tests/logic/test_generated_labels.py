@@ -138,3 +138,13 @@ def test_explain_never_contradicts_a_generated_pair(tmp_path):
         assert len(answered) > len(made) / 2
         assert [found for found in answered if found.label not in found.pair.right_labels] == []
         made = [pair for pair in made if pair.rule == "lexicon"]
+
+
+def test_explain_never_contradicts_an_inherited_label():
+    lines = Path(__file__).with_name("explained.txt").read_text("utf-8").splitlines()
+    rows = [line.split(" | ") for line in lines if not line.startswith("#")]
+    given = [Pair(old, new, Label(label)) for old, new, label in rows if label in (E, N, C)]
+    given.append(Pair("It was always a part of me.", "It was a portion of me at all times.", E))
+    answered = [e for e in explain_pairs(p for p in Augmenter()(given) if p.order == 2) if e.label]
+    assert len(answered) > 200
+    assert [found for found in answered if found.label not in found.pair.right_labels] == []

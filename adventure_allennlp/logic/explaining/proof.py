@@ -136,6 +136,8 @@ def _short_of_proof(
     opposing = [i for i, each in enumerate(differences) if each.fact.relation in opposed]
     if len(opposing) + sum(each.relation in _DENYING for each in fixed) > 1:
         return None
+    if any(each.one_scene and each.relation is Relation.EXCLUSIVE for each in fixed):
+        return Label.NOT_ENTAILMENT  # In one scene, "an animal" may be the horse that was ridden.
     if not opposing or any(each.relation is Relation.INDEPENDENT for each in fixed):
         return Label.NEUTRAL
     # "Some dog barked" and "some dog did not" can both hold, but a reader may think of one dog.
