@@ -11,7 +11,7 @@ from itertools import islice
 from random import Random
 from typing import Any
 
-from more_itertools import map_reduce
+from more_itertools import map_reduce, unique_everseen
 
 from adventure_allennlp.attack.answers import in_time
 from adventure_allennlp.attack.result import Findings, Weakness, cells, printable, worst_first
@@ -141,6 +141,8 @@ def _chosen(document: Document, answers: list[str], settings: Settings) -> list[
         (pairs[1::2], (settings.budget + 1) // 2),
         (pairs[::2], settings.budget // 2),
     ):
-        by_kind = map_reduce(rng.sample(side, len(side)), lambda pair: pair.rule, reducefunc=iter)
+        # One edit is one finding, however the rest of its claim is worded.
+        distinct = unique_everseen(rng.sample(side, len(side)), lambda pair: pair.edit)
+        by_kind = map_reduce(distinct, lambda pair: pair.rule, reducefunc=iter)
         chosen += [pair for _, pair in islice(take_turns(by_kind, rng), size)]
     return chosen

@@ -23,6 +23,8 @@ def test_the_two_directions_are_reported_apart(tmp_path):
     for text in (str(credulous), credulous.to_html()):
         assert "Errors that it let through" in text and "figure from another sentence" in text
 
+    edits = [pair.edit for pair in credulous.failures]
+    assert len(set(edits)) == len(edits)
     credulous.write(tmp_path / "failures.jsonl")
     failures = list(read_pairs(tmp_path / "failures.jsonl", answers=True))
     assert {pair.premise for pair in failures} == {Path(POLICY).read_text()}
