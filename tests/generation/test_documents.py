@@ -88,6 +88,11 @@ def test_a_rule_keeps_its_limit_and_a_denial_its_modifiers():
     assert all("red tents" in claim for claim in found if "sell" in claim)
 
 
+def test_a_rules_figure_is_not_rounded():
+    found = claims("Customers should reheat the big meal to 165 degrees Fahrenheit.", seeds=12)
+    assert found and not any("160" in claim for claim in found)
+
+
 def test_pairs_are_twins_that_say_where_they_are_from():
     pairs = claims_about(POLICY)
     assert pairs == claims_about(POLICY) != claims_about(POLICY, seed=1) and len(pairs) >= 20
