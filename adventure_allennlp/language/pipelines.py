@@ -1,9 +1,10 @@
 """spaCy's parser and its recogniser of names, which share a tokenizer and a vocabulary."""
 
 from functools import cache
-from typing import TYPE_CHECKING
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
-from thinc.api import use_ops
+from thinc.api import Config, use_ops
 from threadpoolctl import ThreadpoolController
 
 from adventure_allennlp.resources import PARSER, load_spacy
@@ -14,7 +15,7 @@ if TYPE_CHECKING:
 
 BATCH = 128
 
-_UNUSED = ("attribute_ruler", "lemmatizer", "senter")
+_UNUSED = ["attribute_ruler", "lemmatizer", "ner", "senter"]
 
 
 def parsed(texts: "list[str] | list[Doc]") -> list["Doc"]:
@@ -27,9 +28,7 @@ def parsed(texts: "list[str] | list[Doc]") -> list["Doc"]:
 
 def entities(text: str) -> dict[str, str]:
     """Each name in a text, with spaCy's label for it."""
-    nlp, _ = _parser()
-    unused = [*_UNUSED, *nlp.pipe_names, "tokenizer", "vocab"]
-    doc = load_spacy(PARSER, exclude=unused, vocab=nlp.vocab)(nlp.make_doc(text))
+    doc = _recogniser()(_parser()[0].make_doc(text))
     return {each.text: each.label_ for each in reversed(doc.ents)}
 
 
@@ -37,4 +36,14 @@ def entities(text: str) -> dict[str, str]:
 def _parser() -> tuple["Language", ThreadpoolController]:
     # NumPy's BLAS parses half as fast again as the one that spaCy brings.
     with use_ops("numpy", use_blis=False):
-        return load_spacy(PARSER, exclude=[*_UNUSED, "ner"]), ThreadpoolController()
+        return load_spacy(PARSER, exclude=_UNUSED), ThreadpoolController()
+
+
+@cache
+def _recogniser() -> Any:
+    """Just that component, since a second pipeline would take as long to load as the first."""
+    nlp, _ = _parser()
+    folder = Path(str(nlp.path))
+    settings = dict(Config().from_disk(folder / "config.cfg")["components"]["ner"])
+    recogniser: Any = nlp.create_pipe(settings.pop("factory"), config=settings)
+    return recogniser.from_disk(folder / "ner", exclude=["vocab"])
