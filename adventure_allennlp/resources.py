@@ -43,9 +43,19 @@ def missing_spacy_model(name: str) -> InputError:
 def _load_spacy(name: str, **kwargs: Any) -> "Language":
     import spacy
 
+    if name in SPACY_MODELS:
+        # spaCy would build English's tokenizer, and then overwrite it with the model's own.
+        spacy.registry.tokenizers.register("adventure.empty", func=lambda: _empty_tokenizer)
+        kwargs.setdefault("config", {"nlp": {"tokenizer": {"@tokenizers": "adventure.empty"}}})
     try:
         nlp = spacy.load(name, **kwargs)
     except OSError:
         raise missing_spacy_model(name) from None
     nlp.tokenizer.token_match = nlp.tokenizer.token_match or is_too_long_to_split
     return nlp
+
+
+def _empty_tokenizer(nlp: "Language") -> Any:
+    from spacy.tokenizer import Tokenizer
+
+    return Tokenizer(nlp.vocab)
