@@ -114,7 +114,9 @@ def draw(args: argparse.Namespace) -> None:
         lines.append(f"\nDOCUMENT: {' '.join(text.split())}")
         for pair in pairs:
             # A claim whose evidence was removed needs its own source, and so must not be alone.
-            is_apart = str(pair.rule).endswith("_removed") or (not args.model and rng.random() < 0.1)
+            is_apart = str(pair.rule).endswith("_removed") or (
+                not args.model and rng.random() < 0.1
+            )
             lines.append(
                 f"{len(key)}. {pair.hypothesis}" + f" ONLY FROM: {pair.premise}" * is_apart
             )

@@ -75,8 +75,8 @@ def choose_rules(
     defaults = default_rule_names(mode)
     own: dict[str | Rule, Rule] = {}
     for package in dict.fromkeys(always_iterable(include_package)):
-        if "." not in sys.path:
-            sys.path.append(".")  # It stays, for the workers.
+        if os.getcwd() not in sys.path:
+            sys.path.append(os.getcwd())  # It stays, for the workers.
         for rule in map(_made, defined_in(package)):
             if rule.name in own or rule.name in RULE_NAMES:
                 raise InputError(
