@@ -131,7 +131,7 @@ def test_augment_writes_pairs_that_are_read_back(tmp_path, capsys):
     assert main(["augment", "--documents", str(page), "-o", str(out)]) == 0
     pairs = list(read_pairs(out))
     assert pairs and {p.premise for p in pairs} == {"Mill. The company bought the mill in 1994."}
-    assert pairs[0].extras["document"] == str(page)
+    assert pairs[0].extras["document"] == page.name
     for more, message in [
         (["-o", str(page)], "page.html"),
         (["--alpha", "2"], "--alpha is not for --documents"),

@@ -29,14 +29,21 @@ def read_documents(
     encoding: str = "utf-8",
 ) -> Iterator[Document]:
     """Each distinct text once. A row of a log gives its passages as one text."""
-    found = (each for path in files_in(paths) for each in _read(path, columns, encoding))
+    found = (
+        each
+        for given in _as_paths(paths)
+        for path in files_in(given)
+        # A name has no more of an absolute path than the last part that was given.
+        for name in [path.relative_to(given.parent) if path.is_absolute() else path]
+        for each in _read(path, str(name), columns, encoding)
+    )
     return unique_everseen(found, lambda each: sha256(ascii(each.text).encode()).digest())
 
 
 def files_in(paths: StrPath | Iterable[StrPath]) -> list[Path]:
     """Of a folder, its text, Markdown and HTML files at any depth, but for hidden ones."""
     files = []
-    for path in map(Path, map(os.path.expanduser, always_iterable(paths, (str, os.PathLike)))):
+    for path in _as_paths(paths):
         inside = [
             each
             for each in sorted(path.rglob("*"))
@@ -49,15 +56,21 @@ def files_in(paths: StrPath | Iterable[StrPath]) -> list[Path]:
     return files
 
 
-def _read(path: Path, columns: Mapping[str, str] | None, encoding: str) -> Iterator[Document]:
+def _as_paths(paths: StrPath | Iterable[StrPath]) -> Iterator[Path]:
+    return (Path(path).expanduser() for path in always_iterable(paths, (str, os.PathLike)))
+
+
+def _read(
+    path: Path, name: str, columns: Mapping[str, str] | None, encoding: str
+) -> Iterator[Document]:
     suffix = format_suffix(path)
     if suffix in _LOGS or str(path) == "-":
         options: dict[str, Any] = {"labelled": False, "strict_labels": False, "answers": True}
         for pair in read_pairs(str(path), columns=columns, encoding=encoding, **options):
-            yield Document(f"{path}:{pair.line}", pair.premise)
+            yield Document(f"{name}:{pair.line}", pair.premise)
     elif suffix in (*_TEXTS, ""):
         text = "".join(piece for _, piece in read_pieces(path, encoding))
-        yield Document(str(path), text.removeprefix("\ufeff"))
+        yield Document(name, text.removeprefix("\ufeff"))
     else:
         raise InputError(
             f"{path} is not read as a document. Save its text as one of {', '.join(_TEXTS)}."
