@@ -2,7 +2,8 @@
 
 python benchmarks/check.py fit data        # Fits check/weights.json on the dev files.
 python benchmarks/check.py test data --model NAME --rows 300
-python benchmarks/check.py scale data      # A hundred pages against one, and memory.
+python benchmarks/check.py scale data      # A hundred pages against one.
+python benchmarks/check.py memory data
 """
 
 import argparse
@@ -198,6 +199,8 @@ def scale(checker, args):
         costs.append(time.process_time() - start)
     print(f"A hundred pages cost {costs[1] / costs[0]:.2f} times what one does.")
 
+
+def memory(args):
     def stand_in(pairs):
         return [{"entailment": 0.2, "not_entailment": 0.8}] * len(pairs)
 
@@ -212,13 +215,15 @@ def scale(checker, args):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("job", choices=("fit", "test", "scale"))
+    parser.add_argument("job", choices=("fit", "test", "scale", "memory"))
     parser.add_argument("data", type=Path)
     parser.add_argument("--model", default="cross-encoder/nli-deberta-v3-xsmall")
     parser.add_argument("--rows", type=int, help="a seeded sample of each file")
     parser.add_argument("--split", default="test", choices=("dev", "test"))
     parser.add_argument("--scores", type=Path, help="add each answer's score to this file")
     args = parser.parse_args()
+    if args.job == "memory":  # A real model's peak would hide any growth.
+        return memory(args)
     {"fit": fit, "test": test, "scale": scale}[args.job](api.Checker(args.model), args)
 
 
