@@ -2,6 +2,7 @@
 
 import html
 import re
+from unicodedata import normalize
 
 _BLOCKS = "p|div|br|hr|ul|ol|dl|dt|dd|table|thead|tbody|section|article|main|body|html|blockquote"
 _BLOCKS += "|header|footer|aside|figure"
@@ -23,6 +24,7 @@ _FILLER = "\u200b"
 
 def as_markdown(text: str) -> str:
     """HTML's headings, lists and tables in Markdown's marks. The length stays the same."""
+    text = re.sub(r"\r(?!\n)", "\n", text)
     if _IS_PAGE.search(text):
         text = _UNSEEN.sub(lambda part: _FILLER * len(part[0]), _SOFT_BREAK.sub(" ", text))
     return _TAG.sub(lambda tag: _marks(tag[1].lower()).ljust(len(tag[0]), _FILLER), text)
@@ -36,4 +38,5 @@ def _marks(tag: str) -> str:
 
 def plain(text: str) -> str:
     """A line of Markdown as it is read."""
-    return " ".join(html.unescape(_EMPHASIS.sub("", _LINK.sub(r"\1", text))).split())
+    text = html.unescape(_EMPHASIS.sub("", _LINK.sub(r"\1", text)))
+    return " ".join(normalize("NFC", text).split())

@@ -139,3 +139,11 @@ def test_augment_writes_pairs_that_are_read_back(tmp_path, capsys):
     ]:
         assert main(["augment", "--documents", str(tmp_path), *more]) == 1
         assert message in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("old", "new"), [("\n", "\r\n"), ("\n", "\r"), ("\n", "  \n"), ("é", "e\u0301")]
+)
+def test_a_document_gives_the_same_claims_however_it_was_saved(old, new):
+    text = "# Café\n\nThe company bought the café in 1994.\n\nThe staff sold 40 cakes in May.\n"
+    assert claims_about(text.replace(old, new)) == claims_about(text) != []

@@ -47,7 +47,9 @@ def claims_about(
     name, text = Document("", document) if isinstance(document, str) else document
     if unknown := set(kinds or ()).difference(MISTAKES):
         raise InputError(f"{min(unknown)!r} is no kind of mistake. Use {', '.join(MISTAKES)}.")
-    facts, rng = Facts(text), Random(ascii((seed, text)))
+    facts = Facts(text)
+    # By what is read, so that line ends and spaces change no draw.
+    rng = Random(ascii((seed, [passage.text for passage in facts.passages])))
     pairs: dict[tuple[str, str], Pair] = {}
     rounds = (supported_claims(facts, rng) for n in range(_ROUNDS) if not n or len(pairs) < _ENOUGH)
     for parts in chain(_sentences_of(answers, facts), chain.from_iterable(rounds)):
