@@ -174,7 +174,10 @@ def _work(rank: int, plan: Plan, folder: Folder, first_gpu: int, port: int) -> N
     place |= dict.fromkeys(("WORLD_SIZE", "LOCAL_WORLD_SIZE"), plan.settings.workers)
     os.environ.update({name: str(n) for name, n in place.items()}, MASTER_ADDR="127.0.0.1")
     train(plan, folder)
+    torch.distributed.barrier()
     torch.distributed.destroy_process_group()
+    # All is on disk. A gloo thread that frees a tensor while Python shuts down would abort it.
+    os._exit(0)
 
 
 def _last_checkpoint(folder: Path) -> str | None:
