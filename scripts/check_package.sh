@@ -64,6 +64,8 @@ check_hf() {
             "$adventure" predict tiny $test_file --backend $backend > predictions.jsonl
         test "$(grep -c '"probs"' predictions.jsonl)" -eq "$(wc -l < $test_file)"
     done
+    "$adventure" check tiny fixtures/demo/answers.jsonl -o checked.jsonl --html checked.html
+    test "$(grep -c '"claims"' checked.jsonl)" -eq "$(wc -l < fixtures/demo/answers.jsonl)"
     ! has allennlp || fail "the hf extra brought AllenNLP"
 }
 
@@ -72,7 +74,7 @@ check_full() {
     "$adventure" setup
     test "${torch:-$(version torch)}" = "$(version torch)" || fail "setup replaced torch $torch"
     "$adventure" train training_configs/demo.jsonnet -s run \
-        -o '{train_data_path: "fixtures/demo/dev.jsonl"}' # Small, to save time.
+        -o '{train_data_path: "fixtures/demo/test.jsonl"}' # Small, to save time.
     "$adventure" predict run/model.tar.gz $test_file --output-file scored.jsonl
     test "$(grep -c '"probs"' scored.jsonl)" -eq "$(wc -l < $test_file)"
     "$environment/bin/allennlp" evaluate "$repository/fixtures/archives/0.1.0-robust.tar.gz" \
