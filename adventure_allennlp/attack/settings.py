@@ -1,12 +1,12 @@
 """The options of `adventure attack`."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
+from adventure_allennlp.classifiers.settings import ScoringSettings
 from adventure_allennlp.errors import InputError
 from adventure_allennlp.files import StrPath
-from adventure_allennlp.pairs.labels import LabelNames
 
 if TYPE_CHECKING:
     from adventure_allennlp.generation.rules import Rule
@@ -19,7 +19,7 @@ FIRM_PROBABILITY = 0.7
 
 
 @dataclass(frozen=True, kw_only=True)
-class Settings:
+class Settings(ScoringSettings):
     """docs/attack.md says what each does. `labels` is --model-labels."""
 
     sentences: bool = False
@@ -34,21 +34,6 @@ class Settings:
     seed: int = 13
     two_class: bool = False
     timeout: float | None = None
-    labels: LabelNames | str | None = None
-    device: str = "cpu"
-    backend: str = "torch"
-    columns: Mapping[str, str] | None = None
-    label_names: LabelNames | None = None
-    encoding: str = "utf-8"
-    progress: bool = False
-
-    @property
-    def loading(self) -> dict[str, Any]:
-        return {"labels": self.labels, "device": self.device, "backend": self.backend}
-
-    @property
-    def reading(self) -> dict[str, Any]:
-        return {"columns": self.columns, "label_names": self.label_names, "encoding": self.encoding}
 
     def __post_init__(self) -> None:
         budget, timeout = self.budget, self.timeout

@@ -32,8 +32,7 @@ def check(
     settings = Settings(**options)
     answers = _read(data, settings, labelled=False)
     dev = None if settings.dev is None else list(_read(settings.dev, settings, labelled=True))
-    running = {name: getattr(settings, name) for name in ("labels", "device", "backend")}
-    checker = Checker(model, threshold=settings.threshold, **running)
+    checker = Checker(model, threshold=settings.threshold, **settings.loading)
     kept, cut = list[CheckedAnswer](), None
     if dev is not None:
         labelled = Tally({}, _checked(checker, dev, settings)).labelled()
@@ -46,8 +45,7 @@ def check(
 
 
 def _read(data: Any, settings: Settings, *, labelled: bool) -> Iterator[Pair]:
-    reading = {name: getattr(settings, name) for name in ("columns", "label_names", "encoding")}
-    pairs = as_pairs(data, labelled=labelled, answers=True, **reading)
+    pairs = as_pairs(data, labelled=labelled, answers=True, **settings.reading)
     return chain([next(pairs)], pairs)  # A bad file should fail before the model is loaded.
 
 

@@ -1,15 +1,14 @@
 """What a run of `check` can be told."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from adventure_allennlp.classifiers.settings import ScoringSettings
 from adventure_allennlp.errors import InputError
-from adventure_allennlp.pairs.labels import LabelNames
 
 
 @dataclass(frozen=True, kw_only=True)
-class Settings:
+class Settings(ScoringSettings):
     """The options of `adventure check`, under the same names. `labels` is `--model-labels`."""
 
     threshold: float | None = None
@@ -18,13 +17,6 @@ class Settings:
     fail_under: float | None = None
     max_false_alarms: float | None = None
     max_missed: float | None = None
-    labels: LabelNames | str | None = None
-    device: str = "cpu"
-    backend: str = "torch"
-    columns: Mapping[str, str] | None = None
-    label_names: LabelNames | None = None
-    encoding: str = "utf-8"
-    progress: bool = False
 
     def __post_init__(self) -> None:
         if self.threshold is not None and self.dev is not None:

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from more_itertools import chunked
 
+from adventure_allennlp.classifiers.documents import in_parts
 from adventure_allennlp.errors import InputError
 from adventure_allennlp.pairs import Label, Pair
 
@@ -50,8 +51,6 @@ class Classifier:
         return np.array([min(each, key=strength) for each in by_pair])
 
     def _in_parts(self, pair: Pair) -> list[Pair]:
-        from adventure_allennlp.classifiers.documents import in_parts  # It imports spaCy.
-
         self.windowed += 1
         return in_parts(pair, self.fits)
 

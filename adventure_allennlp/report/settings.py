@@ -4,32 +4,24 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from adventure_allennlp.classifiers.settings import ScoringSettings
 from adventure_allennlp.errors import InputError
-from adventure_allennlp.pairs.labels import LabelNames
 
 
 @dataclass(frozen=True, kw_only=True)
-class Settings:
+class Settings(ScoringSettings):
     """The options of `adventure report`. In a dict by name, the key None stands for the rest."""
 
     two_class: Collection[str] = ()
     probe: int = 300
     attack: int = 0
     include_package: Collection[str] = ()
-    progress: bool = False
     # The gate. A baseline is a path, an earlier `Report`, or its `scores`.
     fail_under: float | Mapping[str | None, float] | None = None
     baseline: Any = None
     max_drop: float | None = None
-    # The models.
-    labels: LabelNames | str | None = None
-    device: str = "cpu"
-    backend: str = "torch"
+    # For archives.
     overrides: str | Mapping[str | None, str] = ""
-    # The files.
-    columns: Mapping[str, str] | None = None
-    label_names: LabelNames | None = None
-    encoding: str = "utf-8"
 
     def __post_init__(self) -> None:
         for name, size in {"probe": self.probe, "attack": self.attack}.items():
