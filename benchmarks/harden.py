@@ -60,7 +60,8 @@ ROWS = {
     "mistakes": Row(share=0.25, draw="mistakes"),
     "originals_only": Row(share=0.25, draw="none"),
     "family_left_out": Row(share=0.25),
-    "contracts": Row(share=None),
+    "contracts": Row(share=0.1),
+    "contracts_plain": Row(share=0.1, draw="none"),
     "minilm": Row(model="cross-encoder/nli-MiniLM2-L6-H768"),
     "sixty_pairs": Row(share=None),
 }
@@ -85,6 +86,10 @@ class Benchmark:
             pairs = self.sample(set_name, self.size(set_name))
             figures = [f"{100 * self.accuracy(model, set_name, pairs):.1f}" for model in models]
             lines.append([f"{set_name} ({len(pairs)})", *figures])
+        if name.startswith("contracts"):
+            pairs = self.contracts()[1]
+            figures = [f"{100 * self.accuracy(model, 'contracts', pairs):.1f}" for model in models]
+            lines.append([f"other contracts ({len(pairs)})", *figures])
         for title, (pairs, rules) in self.attacks(name).items():
             found = [self.attack(model, title, pairs, rules) for model in models]
             lines.append(
@@ -95,8 +100,8 @@ class Benchmark:
     def train(self, name: str) -> dict[str, Any]:
         row, output = ROWS[name], self.args.output
         files = [self.args.data / file for file in TRAIN]
-        if name in ("contracts", "sixty_pairs"):
-            own = self.contracts()[0] if name == "contracts" else list(read_pairs(files[0]))[:60]
+        if name.startswith("contracts") or name == "sixty_pairs":
+            own = list(read_pairs(files[0]))[:60] if name == "sixty_pairs" else self.contracts()[0]
             files = [output / f"{name}.jsonl"]
             write_pairs(own, files[0])
         command = [sys.executable, "-m", "adventure_allennlp", "harden", row.model, "--recover"]
@@ -122,7 +127,7 @@ class Benchmark:
     def attacks(self, name: str) -> dict[str, tuple[list[Pair], list[str]]]:
         if not self.args.attack:
             return {}
-        if name == "contracts":
+        if name.startswith("contracts"):
             return {"contracts": (self.contracts()[1][: self.args.attack], [*CONTRACT_RULES])}
         pairs = self.sample("mnli", self.args.attack)
         family, within, others = self.by_family(ROWS[name].model)

@@ -7,9 +7,7 @@ import os
 import random
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from itertools import islice
 from pathlib import Path
-from statistics import median
 from typing import TYPE_CHECKING, Any
 
 from more_itertools import always_iterable, map_reduce
@@ -21,13 +19,11 @@ from adventure_allennlp.classifiers import Classifier, display_name, load_classi
 from adventure_allennlp.errors import InputError
 from adventure_allennlp.generation.inputs import Item, items_in, read_sentences, sentences_of
 from adventure_allennlp.pairs import Label, Pair, as_pairs
+from adventure_allennlp.pairs.logs import are_answers
 from adventure_allennlp.pairs.two_class import settled
 
 if TYPE_CHECKING:
     from adventure_allennlp.generation.rules import Rule
-
-# Premises of more words than this are sources, as the first rows show.
-_DOCUMENT, _ROWS_TO_TELL = 150, 50
 
 
 class AttackStopped(InputError):
@@ -130,9 +126,7 @@ def _holds_answers(data: Any, settings: Settings) -> bool:
     is_pipe = isinstance(data, str) and not (os.path.isfile(data) or os.path.isdir(data))
     if is_pipe or settings.sentences or _is_texts(data) or settings.rules or settings.lexicon:
         return False
-    pairs = list(islice(_answers(data, settings), _ROWS_TO_TELL))
-    lengths = [len(pair.premise.split()) for pair in pairs] or [0]
-    return any(pair.passages or pair.question for pair in pairs) or median(lengths) > _DOCUMENT
+    return are_answers(_answers(data, settings))
 
 
 def _answers(data: Any, settings: Settings) -> Iterator[Pair]:

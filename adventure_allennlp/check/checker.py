@@ -2,6 +2,7 @@
 
 import reprlib
 from collections.abc import Iterable, Mapping, Sequence
+from numbers import Real
 from threading import Lock
 from typing import Any, NamedTuple
 
@@ -37,14 +38,16 @@ class Reading(NamedTuple):
 class Checker:
     """A model that is loaded once, and checks answers. Threads may share it.
 
-    `options` are those of `load_classifier`. A claim under `threshold` is flagged.
+    `options` are those of `load_classifier`. A claim under `threshold` is flagged. By default that
+    is the cut which `harden` stored with the model, or else 0.5.
     """
 
     def __init__(self, model: Any, *, threshold: float | None = None, **options: Any) -> None:
-        if threshold is not None and not 0 < threshold <= 1:
-            raise InputError(f"The threshold is {threshold}. Give a number above 0, at most 1.")
+        _require_share(threshold, "The threshold")
         self.model = load_classifier(model, **options)
-        self.threshold = threshold or DEFAULT_THRESHOLD
+        stored = None if threshold else getattr(self.model, "check_threshold", None)
+        _require_share(stored, "The `check_threshold` in the model's config.json")
+        self.threshold: float = threshold or stored or DEFAULT_THRESHOLD
 
     def __call__(
         self, answer: str, sources: str | Iterable[str], question: str | None = None
@@ -67,6 +70,15 @@ class Checker:
             CheckedAnswer(pair, [self._judge(pair, each) for each in readings])
             for pair, readings in zip(pairs, self.read(pairs), strict=True)
         ]
+
+    def claim_scores(self, pairs: Sequence[Pair]) -> dict[Pair, float]:
+        """Each pair of evidence and claim that the model is asked about, with its score."""
+        return {
+            each.question.pair: self._judge(pair, each).score
+            for pair, readings in zip(pairs, self.read(pairs), strict=True)
+            for each in readings
+            if each.probabilities
+        }
 
     def read(self, pairs: Sequence[Pair]) -> list[list[Reading]]:
         with _ONE_AT_A_TIME:
@@ -107,3 +119,8 @@ class Checker:
         words, reason = (proof.words, proof.reason) if proof else ("", None)
         spans = doubtful_words(pair.hypothesis, claim, words, sources)
         return CheckedClaim(claim.start, claim.end, verdict, score, evidence, reason, spans)
+
+
+def _require_share(threshold: object, name: str) -> None:
+    if threshold is not None and not (isinstance(threshold, Real) and 0 < float(threshold) <= 1):
+        raise InputError(f"{name} is {threshold}. Give a number above 0, at most 1.")

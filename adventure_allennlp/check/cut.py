@@ -1,5 +1,6 @@
 """Figures on labelled answers, and the cut that suits them."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -27,10 +28,7 @@ class Labelled:
     def figures(self, passed: np.ndarray) -> dict[str, Any]:
         """How the verdicts `passed` fare, with 95% intervals from resampling the documents."""
         found = self._measure(passed, np.ones(len(passed)))
-        _, document = np.unique(self.documents, return_inverse=True)
-        count, rng = document.max() + 1, np.random.default_rng(0)
-        drawn = (rng.integers(count, size=count) for _ in range(_DRAWS if count > 1 else 0))
-        draws = [self._measure(passed, np.bincount(d, minlength=count)[document]) for d in drawn]
+        draws = list(self._resampled(passed))
         intervals = {
             name: np.quantile(values, [0.025, 0.975]).tolist()
             for name in found
@@ -44,6 +42,19 @@ class Labelled:
             "bad_passed": int((~self.good & passed).sum()),
         }
         return found | counts | {"intervals": intervals}
+
+    def lead_over(self, other: "Labelled") -> list[float] | None:
+        """The 95% interval of this AUC less that of other scores for the same answers."""
+        both = zip(self._resampled(self.good), other._resampled(self.good), strict=True)
+        leads = [ours["auc"] - theirs["auc"] for ours, theirs in both if "auc" in ours]
+        return np.quantile(leads, [0.025, 0.975]).tolist() if leads else None
+
+    def _resampled(self, passed: np.ndarray) -> Iterator[dict[str, float]]:
+        _, document = np.unique(self.documents, return_inverse=True)
+        count, rng = document.max() + 1, np.random.default_rng(0)
+        for _ in range(_DRAWS if count > 1 else 0):
+            drawn = np.bincount(rng.integers(count, size=count), minlength=count)
+            yield self._measure(passed, drawn[document])
 
     def _measure(self, passed: np.ndarray, weights: np.ndarray) -> dict[str, float]:
         found = {
@@ -82,11 +93,11 @@ class Labelled:
         groups = self.documents if has_many else np.arange(len(self.good))
         held_out = np.empty(len(self.good))
         for fitted, rest in StratifiedGroupKFold(_FOLDS).split(self.scores, self.good, groups):
-            held_out[rest] = _best_cut(self.good[fitted], self.scores[fitted], false_alarms)
-        return _best_cut(self.good, self.scores, false_alarms), held_out
+            held_out[rest] = best_cut(self.good[fitted], self.scores[fitted], false_alarms)
+        return best_cut(self.good, self.scores, false_alarms), held_out
 
 
-def _best_cut(good: np.ndarray, scores: np.ndarray, false_alarms: float | None) -> float:
+def best_cut(good: np.ndarray, scores: np.ndarray, false_alarms: float | None) -> float:
     """Halfway between two scores, so that no answer stands on the edge."""
     edges = np.unique([0.0, *scores, 1.0])
     cuts = (edges[:-1] + edges[1:]) / 2

@@ -38,6 +38,7 @@ class TransformerClassifier(Classifier):
         self.name = display_name(checkpoint.name)
         self.revision = checkpoint.revision
         self.checkpoint = checkpoint
+        self.check_threshold = getattr(checkpoint.config, "check_threshold", None)
         self.network = network
         self._batch_tokens = _TOKENS_ON_A_CPU if device == "cpu" else _TOKENS_ON_A_GPU
         names: Sequence[str] = checkpoint.class_names

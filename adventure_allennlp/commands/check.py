@@ -15,7 +15,7 @@ from adventure_allennlp.commands._options import Once, add_reading_options
 from adventure_allennlp.files import check_outputs, growing_output, summary_stream
 
 _SHARES = {
-    "--threshold": "flag a claim that scores under this (default: 0.5)",
+    "--threshold": "flag a claim that scores under this (default: the model's cut, or 0.5)",
     "--false-alarms": "fit the cut of --dev so that it flags at most this share of good answers",
     "--fail-under": "fail if less than this share of the answers is supported",
     "--max-false-alarms": "fail if more than this share of the good answers is flagged",

@@ -1,4 +1,4 @@
-"""Fine-tune a Hugging Face model on generated pairs that it gets wrong, without forgetting.
+"""Fine-tune a Hugging Face model on documents or on sentence pairs, without forgetting.
 
 DIR gets a model that `transformers` loads, its card and its figures. DIR.private gets all that
 quotes your text. If no model is within the limits, none is written, and the exit status is 3.
@@ -7,9 +7,10 @@ quotes your text. If no model is within the limits, none is written, and the exi
 import argparse
 import sys
 from pathlib import Path
+from typing import Any
 
 from adventure_allennlp.commands import GATE_FAILED
-from adventure_allennlp.commands._options import _label_names, add_reading_options
+from adventure_allennlp.commands._options import _label_names, add_reading_options, option
 from adventure_allennlp.harden.hardening import harden
 from adventure_allennlp.harden.settings import Settings, option_for
 
@@ -17,14 +18,13 @@ from adventure_allennlp.harden.settings import Settings, option_for
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("model", metavar="MODEL", help="a Hugging Face NAME[@REVISION] or folder; it is only read")
-    add(
-        "--train",
-        nargs="+",
-        action="extend",
-        type=Path,
-        required=True,
-        metavar="FILE",
-        help="pairs, labelled or not",
+    several: dict[str, Any] = {"nargs": "+", "action": "extend", "type": Path}
+    option(parser, "--documents PATH", "text, Markdown or HTML files, folders or logs", **several)
+    option(
+        parser,
+        "--train FILE",
+        "labelled answers, or sentence pairs with or without labels",
+        **several,
     )
     add("-o", "--output", required=True, metavar="DIR", help="a new folder for the model")
     for name, field in Settings.model_fields.items():

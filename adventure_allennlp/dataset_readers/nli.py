@@ -25,8 +25,9 @@ from adventure_allennlp.dataset_readers.word_relations import relate_words
 from adventure_allennlp.errors import InputError
 from adventure_allennlp.files import StrPath
 from adventure_allennlp.generation.augmenter import Augmenter
+from adventure_allennlp.generation.documents import claims_about, read_documents
 from adventure_allennlp.pairs import Label, Pair, pair_from_record, read_pairs
-from adventure_allennlp.pairs.two_class import settled
+from adventure_allennlp.pairs.two_class import fold, settled
 
 logger = logging.getLogger(__name__)
 
@@ -68,6 +69,7 @@ class NliReader(DatasetReader):
         label_names: Optional[Union[List[str], Dict[str, str]]] = None,
         encoding: str = "utf-8",
         logic_features: bool = False,
+        documents: Optional[List[str]] = None,
         **kwargs: Any,
     ) -> None:
         super().__init__(**kwargs)
@@ -96,7 +98,7 @@ class NliReader(DatasetReader):
             for name, options in (augmenters or {}).items()
             if options is not None
         ]
-        self._mode, self._alpha = mode, alpha
+        self._mode, self._alpha, self._documents = mode, alpha, documents
         self._fraction, self._fraction_seed = fraction, fraction_seed
         self._reading: dict[str, Any] = {
             "columns": columns,
@@ -114,11 +116,11 @@ class NliReader(DatasetReader):
         if (
             "trainer" in self._run
             and not self.has_callback
-            and (self._rule_sources or fraction < 1)
+            and (self._rule_sources or documents or fraction < 1)
         ):
             raise InputError(
-                "The reader has `augmenters` or a `fraction`, which do nothing without their "
-                'callback. Add {"type": "adventure"} to `trainer.callbacks`.'
+                "The reader has `augmenters`, `documents` or a `fraction`, which do nothing "
+                'without their callback. Add {"type": "adventure"} to `trainer.callbacks`.'
             )
 
     @cached_property
@@ -132,10 +134,18 @@ class NliReader(DatasetReader):
         return settled(replace(pair, extras={}) for pair in pairs)
 
     def training_sample(self, pairs: Sequence[Pair]) -> list[Pair]:
-        """The seeded `fraction` of these pairs. A smaller one lies within a larger."""
+        """The seeded `fraction` of these pairs. A smaller one lies within a larger. Then claims."""
         order = list(range(len(pairs)))
         random.Random(self._fraction_seed).shuffle(order)
-        return [pairs[i] for i in sorted(order[: max(1, round(self._fraction * len(pairs)))])]
+        chosen = sorted(order[: max(1, round(self._fraction * len(pairs)))])
+        return [*(pairs[i] for i in chosen), *self._claims]
+
+    @cached_property
+    def _claims(self) -> list[Pair]:
+        """About the `documents`, with labels that suit a model of two classes or of three."""
+        documents = read_documents(self._documents or (), encoding=self._reading["encoding"])
+        made = (pair for document in documents for pair in claims_about(document))
+        return [Pair(p.premise, p.hypothesis, fold(p.label)) for p in made if self.fits(p)]
 
     def vocabulary_instances(self, path: StrPath, pairs: Sequence[Pair]) -> Iterator[Instance]:
         """What a vocabulary should count: for training data, also the words that rules bring."""

@@ -1,7 +1,7 @@
 """Which weights to keep: the best round's, averaged with the source's if it forgot too much."""
 
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from adventure_allennlp.pairs import Pair
 from adventure_allennlp.report.answers import Answers, answer
 
 # How much of the trained weights to try. The last is so near the source as to pass a usual limit.
-_SHARES = (1, 0.75, 0.5, 0.25, 0.1, 0.03, 0.01)
+SHARES = (1, 0.75, 0.5, 0.25, 0.1, 0.03, 0.01)
 # With fewer right answers than this to lose, accuracy alone would miss a real loss.
 _ENOUGH_RIGHT = 200
 # A drop is noise if McNemar's two-sided p is over this. It is lax, since backing off costs little.
@@ -21,6 +21,15 @@ _NOISE = 0.2
 _ROUNDING = 1e-9
 
 Scores = dict[str, Any]
+
+
+class Comparison(NamedTuple):
+    """What the report shows, and the figures that join the summary."""
+
+    before: Classifier
+    after: Classifier
+    sets: dict[str, list[Pair]]
+    figures: Scores
 
 
 class Guard:
@@ -57,17 +66,23 @@ class Guard:
 class Judge:
     """It is made before training, so that data on which nothing can be judged stops the run."""
 
+    # The rounds to choose from, and the shares of the best to try in turn.
+    rounds: Sequence[int] = range(1, ROUNDS + 1)
+    shares: Sequence[float] = SHARES
+
     def __init__(self, plan: Plan, source: Classifier) -> None:
         self.generated = plan.generate()
-        self._settings, self._source = plan.settings, source
+        self._plan, self._settings, self._source = plan, plan.settings, source
         self._own, self._general = Guard(plan.checked, source), Guard(plan.general, source)
 
     def gain(self, model: Classifier) -> float:
         """What the best round is the best at."""
         return answer(model, self.generated).accuracy
 
-    def choose(self, load: Callable[[int, float], Classifier]) -> tuple[int | None, list[Scores]]:
-        """The row to keep, if any, and the table: the source, each round, then each average.
+    def choose(
+        self, load: Callable[[int, float], Classifier]
+    ) -> tuple[Classifier | None, list[Scores]]:
+        """The model to keep, if any, and the table: the source, each round, then each average.
 
         `load` gives a round's model, with a share of its trained weights.
         """
@@ -81,15 +96,20 @@ class Judge:
 
         add(self._source, 0, 1).update(self._check(self._own.before, self._general.before))
         table[0]["qualifies"] = None
-        rounds = [add(load(number, 1), number, 1) for number in range(1, ROUNDS + 1)]
+        rounds = [add(load(number, 1), number, 1) for number in self.rounds]
         best = max(reversed(rounds), key=lambda row: row["generated"])
-        for share in _SHARES:
-            model = load(best["round"], share)
-            row = best if share == 1 else add(model, best["round"], share)
+        for share in self.shares:
+            model = load(best["of_round"], share)
+            row = best if share == 1 else add(model, best["of_round"], share)
             row |= self._check(*(model.probabilities(g.pairs) for g in (self._own, self._general)))
             if row["qualifies"]:
-                return row["round"], table
+                return model, table
         return None, table
+
+    def compare(self, kept: Classifier) -> Comparison:
+        """The report attacks the first set. `dev` may share sentences with training."""
+        sets = {"held_out": self._plan.held_out, "generated": self.generated, "dev": self._plan.dev}
+        return Comparison(self._source, kept, sets, {})
 
     def _check(self, on_own: np.ndarray, on_general: np.ndarray) -> Scores:
         own = self._own.check(on_own, self._settings)

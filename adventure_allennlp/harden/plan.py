@@ -3,29 +3,34 @@
 import hashlib
 import random
 import sys
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, count, islice
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from more_itertools import always_iterable, chunked
 from tqdm import tqdm
 
-from adventure_allennlp.classifiers import local_files
+from adventure_allennlp.classifiers import Classifier, display_name, load_classifier, local_files
 from adventure_allennlp.errors import InputError
 from adventure_allennlp.generation.augmenter import Augmenter
+from adventure_allennlp.generation.balancing import quotas
 from adventure_allennlp.generation.pairing import Candidate
 from adventure_allennlp.generation.rules import choose_rules
 from adventure_allennlp.harden import data
+from adventure_allennlp.harden.lessons import Lesson
 from adventure_allennlp.harden.settings import DEFAULT_PAIRS, Settings, option_for
 from adventure_allennlp.harden.source import Source
-from adventure_allennlp.pairs import Pair
+from adventure_allennlp.pairs import Label, Pair
+
+T = TypeVar("T")
 
 ROUNDS = 4
 # The learning rate reaches zero no sooner than after this many passes over the originals.
-_PASSES = 4
+PASSES = 4
 _HELD_OUT, _HELD_OUT_BESIDE_DEV = 1000, 200
 _GENERATED = 400
 # This many originals show how much can be generated from all.
@@ -34,8 +39,16 @@ _COUNTED = 64
 _GENERAL_TRAINED = 150
 _SETTINGS_OF_TRAINING = {
     *("pairs", "seed", "workers", "device"),
-    *("learning_rate", "frozen_share", "batch_size", "draw"),
+    *("learning_rate", "frozen_share", "batch_size"),
 }
+
+
+@dataclass(frozen=True)
+class Batch:
+    """A worker's step. The `originals` are held to the source's answers, or to their labels."""
+
+    originals: list[Pair]
+    lessons: Sequence[Lesson] = ()
 
 
 @dataclass(frozen=True)
@@ -61,6 +74,15 @@ class Plan:
         every = self.augmenter.candidates(originals, self.source.labels)
         return [each for each in every if self.source.checkpoint.fits(each.pair)]
 
+    def prepare(self) -> None:
+        """Parse all at once, so that the augmenter says once what it leaves out."""
+        self.augmenter.prepare(self.originals)
+
+    def offer(self, batch: Batch, rng: random.Random) -> tuple[list[Candidate], dict[Label, int]]:
+        """A step's candidates, and how many of each label to train on."""
+        wanted = quotas(Counter(self.source.labels), len(batch.originals), rng)
+        return self.candidates(batch.originals), wanted
+
     @cached_property
     def pairs(self) -> int:
         """How many to train on. By default, the generated half is as many as can be made."""
@@ -77,6 +99,10 @@ class Plan:
         return dev or held_out or data.with_nearest(data.sentences_of(self.held_out))
 
     @property
+    def draw(self) -> str:
+        return self.settings.draw or "learned"
+
+    @property
     def batch_size(self) -> int:
         in_a_round = self.pairs // (2 * ROUNDS * self.settings.workers)
         return max(1, min(self.settings.batch_size, len(self.originals), in_a_round))
@@ -88,9 +114,9 @@ class Plan:
 
     @property
     def decay_steps(self) -> int:
-        return _PASSES * len(self.originals) // (self.batch_size * self.settings.workers)
+        return PASSES * len(self.originals) // (self.batch_size * self.settings.workers)
 
-    def batches(self) -> list[list[Pair]]:
+    def batches(self) -> list[Batch]:
         """The originals of each step on each worker. Like lengths go together, to spare padding."""
         rng = random.Random(self.settings.seed)
 
@@ -100,7 +126,7 @@ class Plan:
             return rng.sample(batches, len(batches))
 
         passes = chain.from_iterable(one_pass() for _ in count())
-        return list(islice(passes, self.steps * self.settings.workers))
+        return list(islice(map(Batch, passes), self.steps * self.settings.workers))
 
     def generate(self) -> list[Pair]:
         """Pairs from held-out sentences, drawn evenly by label and rule."""
@@ -122,13 +148,19 @@ class Plan:
         fixed = self.settings.model_dump(include=_SETTINGS_OF_TRAINING)
         values = {option_for(name): value for name, value in fixed.items()} | {
             "MODEL": checkpoint.revision or list(map(_digest_of, local_files(self.source.pinned))),
+            "--draw": self.draw,
             "--model-labels": self.source.labels,
-            "--train": [(p.premise, p.hypothesis, p.label) for p in self.originals + self.held_out],
+            "--teacher": self.settings.teacher and display_name(self.settings.teacher),
+            **self._data(),
             "--dev": [(p.premise, p.hypothesis, p.label) for p in self.dev],
             "--rules": [rule.name for rule in self.augmenter.rules],
             "--lexicon": list(map(_digest_of, always_iterable(lexicons))),
         }
         return {name: hashlib.sha256(ascii(v).encode()).hexdigest() for name, v in values.items()}
+
+    def _data(self) -> dict[str, Any]:
+        pairs = self.originals + self.held_out
+        return {"--train": [(p.premise, p.hypothesis, p.label) for p in pairs]}
 
     def say(self, text: str) -> None:
         if self.settings.progress:
@@ -146,6 +178,7 @@ def make_plan(model: Any, train: Any, settings: Settings) -> Plan:
         return data.read_pairs_for(classifier, each, settings)
 
     general = data.general_pairs(classifier)
+    load_teacher(settings)  # So that a wrong name fails before anything is written.
     sources = data.sources_of(train, settings.sentences)
     dev = [] if settings.dev is None else read(settings.dev)
     most_trained = max(1, (settings.pairs or DEFAULT_PAIRS) // 2)
@@ -166,6 +199,22 @@ def make_plan(model: Any, train: Any, settings: Settings) -> Plan:
     originals += [pair for pair in anchors if pair.premise not in seen]
     too_long = sum(not classifier.fits(pair) for pair in own)
     return Plan(source, settings, originals, held_out, dev, general[len(anchors) :], too_long)
+
+
+def everyday(model: Classifier) -> tuple[list[Pair], list[Pair]]:
+    """Our general pairs: some to train on, and the rest to check on."""
+    general = data.general_pairs(model)
+    return general[:_GENERAL_TRAINED], general[_GENERAL_TRAINED:]
+
+
+def load_teacher(settings: Settings, device: str | None = None) -> Classifier | None:
+    if settings.teacher is None:
+        return None
+    return load_classifier(settings.teacher, device=device or settings.device)
+
+
+def endless(items: Sequence[T], rng: random.Random) -> Iterator[T]:
+    return chain.from_iterable(rng.sample(items, len(items)) for _ in count())
 
 
 def _digest_of(path: Any) -> str:

@@ -71,7 +71,7 @@ class HardenResult:
         columns = ["generated", "accuracy", "agreement", "general"]
         rows = [["", *columns, ""]]
         for row in summary["rounds"]:
-            name = f"round {row['round']}" if row["round"] else "source"
+            name = f"round {row.get('of_round', row['round'])}" if row["round"] else "source"
             if row.get("share", 1) < 1:
                 name = f"{row['share']:.0%} of round {row['of_round']}"
             figures = ("-" if row.get(each) is None else percent(row[each]) for each in columns)
@@ -81,6 +81,9 @@ class HardenResult:
             f"{text_table(rows)}\n\nPercentages, on {summary['generated']:,} pairs generated from "
             f"held-out sentences, on {summary['held_out']:,} held-out pairs, and on everyday pairs."
         )
+        if "threshold" in summary:
+            text = f"{_on_answers(summary.get('answers'))}\n\n{text}\n"
+            text += f"`check` will flag a claim that scores under {summary['threshold']:.3f}."
         if too_long := summary.get("too_long"):
             text += f"\n{too_long:,} pair(s) were too long: left out, or split with no label."
         if attack := summary.get("attack"):
@@ -102,3 +105,24 @@ class HardenResult:
         if kept["generated"] <= source["generated"]:
             text += "\nThe new model does no better on generated pairs. Try more data or --pairs."
         return text
+
+
+def _on_answers(answers: dict[str, Any] | None) -> str:
+    """Generated claims come from the rules that trained it, so only labels can show a gain."""
+    if not answers or "auc" not in answers["after"]:
+        return (
+            "No gain on real answers is shown. To measure one, give --train fifty labelled "
+            "answers or more, both good and bad."
+        )
+    measures = {"auc": "AUC", "missed": "missed", "false_alarms": "false alarms"}
+    rows = [[f"{answers['n']:,} of your answers, held out", *measures.values()]]
+    rows += [[m, *(percent(answers[m][key]) for key in measures)] for m in ("before", "after")]
+    gain = answers["after"]["auc"] - answers["before"]["auc"]
+    low, high = answers["auc_gain_interval"] or (-1, 1)
+    said = f"AUC moved by {100 * gain:+.1f} points"
+    if answers["auc_gain_interval"]:
+        said += f" (95% interval {100 * low:+.1f} to {100 * high:+.1f})"
+    verdict = "No gain is shown on your answers"
+    if low > 0 or high < 0:
+        verdict = f"The new model is {'better' if low > 0 else 'WORSE'} on your answers"
+    return f"{verdict}: {said}.\n\n{text_table(rows)}"

@@ -6,20 +6,24 @@ import time
 from typing import Any
 
 from adventure_allennlp.attack.settings import DEFAULT_BUDGET
-from adventure_allennlp.classifiers import Classifier
+from adventure_allennlp.classifiers import Classifier, display_name
 from adventure_allennlp.classifiers.checkpoint import Checkpoint
 from adventure_allennlp.classifiers.onnx_network import export_onnx
+from adventure_allennlp.errors import InputError
 from adventure_allennlp.files import StrPath
 from adventure_allennlp.harden import trainer
+from adventure_allennlp.harden.data import holds_answers
+from adventure_allennlp.harden.document_judging import DocumentJudge
+from adventure_allennlp.harden.document_plan import DocumentPlan, plan_for_documents
 from adventure_allennlp.harden.folder import Folder, read_json, write_json
-from adventure_allennlp.harden.judging import Judge
+from adventure_allennlp.harden.judging import Comparison, Judge
 from adventure_allennlp.harden.plan import ROUNDS, Plan, make_plan
 from adventure_allennlp.harden.result import HardenResult
 from adventure_allennlp.harden.settings import Settings
 from adventure_allennlp.report.reporting import report
 
 # What a pair costs to make, screen and train on, in pairs scored. From nli-deberta-v3-xsmall.
-_TRAINING_COST = 7
+_TRAINING_COST, _LESSON_COST = 7, 3
 
 
 def run(model: StrPath, train: Any, output: StrPath, settings: Settings) -> HardenResult:
@@ -31,10 +35,10 @@ def run(model: StrPath, train: Any, output: StrPath, settings: Settings) -> Hard
         settings = settings.model_copy(update={"workers": int(os.environ.get("WORLD_SIZE", 1))})
         if int(os.environ["RANK"]):
             if not is_trained:
-                trainer.train(make_plan(model, train, settings), folder)
+                trainer.train(_plan(model, train, settings), folder)
             raise SystemExit
     folder.check(model, settings)
-    plan = make_plan(model, train, settings)
+    plan = _plan(model, train, settings)
     request = plan.request()
     if resume or is_finished:
         folder.require_same(request)
@@ -43,27 +47,41 @@ def run(model: StrPath, train: Any, output: StrPath, settings: Settings) -> Hard
             export_onnx(Checkpoint(str(folder.path)), folder.path)
         return HardenResult(folder.path, read_json(folder.summary))
     source = plan.source.classifier()
-    judge = Judge(plan, source)
+    judge = DocumentJudge(plan, source) if isinstance(plan, DocumentPlan) else Judge(plan, source)
     with folder.claimed(request, resume):
         if not is_trained:
             _estimate(plan, source)
             trainer.train(plan, folder)
         plan.say("Scoring the rounds on held-out pairs.")
         kept, rounds = judge.choose(lambda n, share: plan.source.classifier(folder.round(n), share))
-        result = HardenResult(folder.path, _summary(plan, judge) | {"kept": kept, "rounds": rounds})
-        if result.passed:
-            _write_model(plan, judge, folder, result)
+        row = next((row["round"] for row in rounds if row["qualifies"]), None)
+        result = HardenResult(folder.path, _summary(plan, judge) | {"kept": row, "rounds": rounds})
+        if kept:
+            plan.say("Comparing the new model with the source.")
+            _write_model(plan, judge.compare(kept), folder, result)
         elif not folder.has_model:
             write_json(result.summary, folder.summary)
         return result
 
 
+def _plan(model: StrPath, train: Any, settings: Settings) -> Plan:
+    if not settings.documents and train is None:
+        raise InputError("Give --documents PATH, --train FILE, or both.")
+    if not settings.documents and not holds_answers(train, settings):
+        return make_plan(model, train, settings)
+    # The held-out claims are already an attack on the checker.
+    update = {"attack": 0, "draw": settings.draw or "even"}
+    return plan_for_documents(model, train, settings.model_copy(update=update))
+
+
 def _estimate(plan: Plan, source: Classifier) -> None:
-    start, sample = time.monotonic(), plan.originals[:32]
+    start, sample, cost = time.monotonic(), plan.originals[:32], _TRAINING_COST
+    if isinstance(plan, DocumentPlan):
+        sample, cost = [each.claims[0] for each in plan.batches()[0].lessons], _LESSON_COST
     source.probabilities(sample)
     # The checked pairs are scored for the choice, and twice for the report.
     scored = 5 * len(plan.checked) + 2 * DEFAULT_BUDGET * plan.settings.attack
-    seconds = (time.monotonic() - start) / len(sample) * (_TRAINING_COST * plan.pairs + scored)
+    seconds = (time.monotonic() - start) / len(sample) * (cost * plan.pairs + scored)
     plan.say_time(f"Training on {plan.pairs:,} pairs. This will take about {{}}.", seconds)
 
 
@@ -78,25 +96,24 @@ def _summary(plan: Plan, judge: Judge) -> dict[str, Any]:
         "general": len(plan.general),
         "too_long": plan.too_long,
         "generated": len(judge.generated),
-        **plan.settings.model_dump(include={"seed", "max_drop", "min_agreement", "draw"}),
-    }
+        **plan.settings.model_dump(include={"seed", "max_drop", "min_agreement"}),
+        "draw": plan.draw,
+        "teacher": plan.settings.teacher and display_name(plan.settings.teacher),
+    } | ({"lessons": plan.taught} if isinstance(plan, DocumentPlan) else {})
 
 
-def _write_model(plan: Plan, judge: Judge, folder: Folder, result: HardenResult) -> None:
+def _write_model(plan: Plan, comparison: Comparison, folder: Folder, result: HardenResult) -> None:
     settings, summary, draft = plan.settings, result.summary, folder.draft
-    plan.say("Comparing the new model with the source.")
+    before, after, every, figures = comparison
+    summary |= figures
     shutil.rmtree(draft, ignore_errors=True)
     kept = summary["rounds"][summary["kept"]]
-    plan.source.save(draft, folder.round(kept["of_round"]), kept["share"])
+    plan.source.save(draft, folder.round(kept["of_round"]), kept["share"], figures.get("threshold"))
     if settings.onnx:
         export_onnx(Checkpoint(str(draft)), draft)
-    # The report attacks the first set. `dev` may share sentences with training.
-    every = {"held_out": plan.held_out, "generated": judge.generated, "dev": plan.dev}
     sets = {name: kept for name, pairs in every.items() if (kept := [p for p in pairs if p.label])}
     options = settings.model_dump(include={"attack", "device", "progress"})
-    compared = report(
-        {"before": plan.source.classifier(), "after": draft}, sets, probe=0, **options
-    )
+    compared = report({"before": before, "after": after}, sets, probe=0, **options)
     compared.to_html(folder.private_draft / "report.html")
     compared.to_json(draft / "report.json")
     if settings.attack:

@@ -6,7 +6,8 @@ from pydantic import BaseModel, Field, ValidationError
 
 from adventure_allennlp.errors import InputError
 
-DEFAULT_PAIRS = 10_000
+# The most pairs that a run trains on by default. Claims and their evidence take longer.
+DEFAULT_PAIRS, DOCUMENT_PAIRS = 10_000, 2_400
 
 
 def _option(default: Any, placeholder: str, meaning: str, **limits: Any) -> Any:
@@ -18,8 +19,12 @@ class Settings(BaseModel, frozen=True, extra="forbid"):
 
     sentences: bool = _option(False, "", "the --train files have one sentence a line")
     dev: Any = _option(None, "FILE", "pairs to check forgetting on (default: a part of --train)")
+    teacher: Any = _option(None, "MODEL", "a larger model, to veto pairs and label a log's claims")
     pairs: int | None = _option(
-        None, "N", f"how many to train on, half of them generated (up to {DEFAULT_PAIRS})", ge=1
+        None,
+        "N",
+        f"to train on (up to {DOCUMENT_PAIRS} from documents, or {DEFAULT_PAIRS} from sentences)",
+        ge=1,
     )
     max_drop: float = _option(0.01, "D", "the share of accuracy that may be lost", ge=-1, le=1)
     min_agreement: float = _option(
@@ -36,10 +41,11 @@ class Settings(BaseModel, frozen=True, extra="forbid"):
     learning_rate: float = _option(5e-5, "R", "at its peak", gt=0, le=1)
     frozen_share: float = _option(0.5, "S", "of the layers, from the bottom", ge=0, le=1)
     batch_size: int = _option(16, "N", "originals in a step, on each worker", ge=1)
-    draw: Literal["learned", "mistakes", "even", "none"] = _option(
-        "learned", "HOW", "how generated pairs are chosen: learned, mistakes, even or none"
+    draw: Literal["learned", "mistakes", "even", "none"] | None = _option(
+        None, "HOW", "even (the default for documents), mistakes, learned (for sentences) or none"
     )
     save_every: int = _option(25, "N", "steps between checkpoints", ge=1)
+    documents: Any = ()
     lexicon: Any = ()
     labels: Any = None
     columns: Any = None

@@ -60,9 +60,11 @@ class Source:
         labels = None if self._names_itself else self.labels
         return from_torch(self.checkpoint, self._model(weights, share), labels, self.device)
 
-    def save(self, folder: Path, weights: Path, share: float) -> None:
-        """Write the model with these `weights`, as `transformers` would."""
+    def save(self, folder: Path, weights: Path, share: float, cut: float | None) -> None:
+        """Write the model with these `weights`, and any `cut`, as `transformers` would."""
         model = self._model(weights, share)
+        if cut is not None:
+            model.config.check_threshold = cut
         if model.config.pad_token_id == -1:  # Our stand-in for none.
             model.config.pad_token_id = None
         if not self._names_itself:

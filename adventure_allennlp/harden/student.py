@@ -64,6 +64,14 @@ def target_losses(logits: torch.Tensor, targets: Any) -> torch.Tensor:
     return functional.kl_div(logits.log_softmax(-1), targets, reduction="none").sum(-1)
 
 
+def support_loss(entailment: int, logits: torch.Tensor, support: float) -> torch.Tensor:
+    """For claims that are all supported with the chance `support`. The weakest one decides."""
+    others = [n for n in range(logits.shape[1]) if n != entailment]
+    weakest = (logits[:, entailment] - logits[:, others].logsumexp(1)).min().view(1)
+    target = torch.full_like(weakest, support)
+    return functional.binary_cross_entropy_with_logits(weakest, target, reduction="none")
+
+
 def gains_from_bfloat16(device: torch.device) -> bool:
     """On a CPU, whether a layer's matrix product is really quicker in it."""
     if device.type != "cpu":

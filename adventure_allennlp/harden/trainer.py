@@ -5,10 +5,11 @@ import os
 import random
 import socket
 import time
-from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
+from itertools import chain, compress
 from pathlib import Path
 from typing import Any
 
@@ -20,24 +21,30 @@ from transformers import PrinterCallback, Trainer, TrainerCallback, TrainingArgu
 from adventure_allennlp.attack.policy import Policy
 from adventure_allennlp.display import progress_bar
 from adventure_allennlp.files import safe_binary_output
-from adventure_allennlp.generation.balancing import quotas
 from adventure_allennlp.harden.data import with_targets
 from adventure_allennlp.harden.folder import Folder
-from adventure_allennlp.harden.plan import ROUNDS, Plan
+from adventure_allennlp.harden.plan import ROUNDS, Batch, Plan, load_teacher
 from adventure_allennlp.harden.sampler import Sampler, Verdict, right_classes, verdicts_of
-from adventure_allennlp.harden.student import Student, gains_from_bfloat16, target_losses
-from adventure_allennlp.pairs import Pair, write_pairs
+from adventure_allennlp.harden.student import (
+    Student,
+    gains_from_bfloat16,
+    support_loss,
+    target_losses,
+)
+from adventure_allennlp.pairs import Label, Pair, write_pairs
 
 # For each `draw`: the policy's learning rate, and how many pairs are drawn for each that is kept.
 _DRAWS = {"learned": (0.3, 4), "mistakes": (0, 4), "even": (0, 1), "none": (0, 0)}
 # How much more an original counts than a generated pair.
 _TARGET_WEIGHT = 2
 _SAMPLE_SIZE = 300
+# A teacher vetoes a pair if it gives its right labels less than this.
+_VETO = 0.1
 
 
 class HardenTrainer(Trainer):
-    """An item of its data is a step's originals. They are held to the `teacher`'s answers, and
-    joined by as many generated pairs. A step draws from its own seed, so recovery is exact.
+    """An item of its data is a step's `Batch`. Its originals are held to the source's answers, and
+    joined by generated pairs. A step draws from its own seed, so recovery is exact.
     """
 
     def __init__(self, plan: Plan, folder: Folder) -> None:
@@ -60,38 +67,47 @@ class HardenTrainer(Trainer):
         )
         arguments._n_gpu = min(arguments.n_gpu, 1)  # More GPUs are for more workers.
         self.plan, self.sample = plan, list[Pair]()
-        self.teacher = replace(plan.source, device=str(arguments.device)).classifier()
-        plan.augmenter.prepare(plan.originals)  # At once, so that it says once what it leaves out.
-        rate, oversample = _DRAWS[settings.draw]
+        self.source = replace(plan.source, device=str(arguments.device)).classifier()
+        self.teacher = load_teacher(settings, str(arguments.device))
+        plan.prepare()
+        rate, oversample = _DRAWS[plan.draw]
         self.sampler = Sampler(Policy(learning_rate=rate, floor=0.5), oversample)
         bfloat16 = gains_from_bfloat16(arguments.device)
         super().__init__(
             Student(plan.source.checkpoint, settings.frozen_share, bfloat16),
             arguments,
-            data_collator=lambda items: {"originals": items[0]},
+            data_collator=lambda items: {"batch": items[0]},
             train_dataset=plan.batches(),
             callbacks=[_Rounds(self, folder)],
         )
         self.remove_callback(PrinterCallback)
 
-    def compute_loss(self, model: Any, inputs: dict[str, list[Pair]], **_: Any) -> torch.Tensor:
-        plan, labels = self.plan, self.plan.source.labels
+    def compute_loss(self, model: Any, inputs: dict[str, Batch], **_: Any) -> torch.Tensor:
+        batch, labels = inputs["batch"], self.plan.source.labels
         rng = random.Random(f"{self.args.seed} {self.args.process_index} {self.state.global_step}")
-        answers = self.teacher.probabilities(inputs["originals"])
-        originals, targets = with_targets(inputs["originals"], answers, labels)
-        wanted = quotas(Counter(labels), len(originals), rng)
-        choice = self.sampler.choose(plan.candidates(originals), wanted, rng, self._screen)
+        answers = self.source.probabilities(batch.originals)
+        originals, targets = with_targets(batch.originals, answers, labels)
+        offer = self.plan.offer(replace(batch, originals=originals), rng)
+        choice = self.sampler.choose(*offer, rng, self._screen)
+        vetoed = self._vetoed([*(each.pair for each in choice.kept), *_made_claims(batch)])
+        choice = choice._replace(kept=[each for each in choice.kept if each.pair not in vetoed])
+        lessons = [each for each in batch.lessons if vetoed.isdisjoint(each.claims)]
         generated = [candidate.pair for candidate in choice.kept]
         self.sample += generated[: _SAMPLE_SIZE - len(self.sample)]
 
-        held, taught = model([*originals, *generated]).split([len(originals), len(generated)])
+        parts = [originals, generated, *(lesson.claims for lesson in lessons)]
+        held, taught, *claims = model(list(chain(*parts))).split(list(map(len, parts)))
         right = torch.from_numpy(right_classes(generated, labels)).to(taught.device)
         losses = -taught.log_softmax(-1).where(right.view(taught.shape), -torch.inf).logsumexp(-1)
         gradient = torch.from_numpy(self.sampler.gradient(choice, losses.tolist()))
         if self.args.world_size > 1:
             gradient = self.accelerator.reduce(gradient.to(self.args.device), "sum").cpu()
         self.sampler.policy.step(gradient.numpy())
-        return torch.cat([_TARGET_WEIGHT * target_losses(held, targets), losses]).mean()
+        supports = [lesson.support for lesson in lessons]
+        of_lessons = map(partial(support_loss, labels.index(Label.ENTAILMENT)), claims, supports)
+        return torch.cat(
+            [_TARGET_WEIGHT * target_losses(held, targets), losses, *of_lessons]
+        ).mean()
 
     def create_scheduler(self, num_training_steps: int, optimizer: Any = None) -> Any:
         """The rate stays high while the originals are new, however soon the run ends."""
@@ -118,9 +134,21 @@ class HardenTrainer(Trainer):
         for name, part in parts.items() if checkpoint else ():
             part.load_state_dict(torch.load(f"{checkpoint}/{name}", map_location="cpu"))
 
+    def _vetoed(self, pairs: list[Pair]) -> set[Pair]:
+        """Those whose labels the teacher firmly denies."""
+        if not self.teacher:
+            return set()
+        right = right_classes(pairs, self.teacher.labels).reshape(-1, len(self.teacher.labels))
+        chances = (self.teacher.probabilities(pairs) * right).sum(1)
+        return set(compress(pairs, (chances < _VETO) & right.any(1)))
+
     @torch.no_grad()
     def _screen(self, pairs: Sequence[Pair]) -> list[Verdict]:
         return verdicts_of(pairs, self.model(pairs).cpu().numpy(), self.plan.source.labels)
+
+
+def _made_claims(batch: Batch) -> list[Pair]:
+    return [claim for lesson in batch.lessons for claim in lesson.claims if claim.rule]
 
 
 class _Rounds(TrainerCallback):

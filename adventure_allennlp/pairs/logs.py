@@ -2,17 +2,22 @@
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
+from itertools import islice
+from statistics import median
 from typing import Any
 
 from adventure_allennlp.pairs.cells import as_list, simplify
+from adventure_allennlp.pairs.pair import Pair
 
 LOG_NAMES = {
     "premise": ("retrieved_contexts", "retrieval_context", "contexts", "context", "sources", "doc"),
     "hypothesis": ("response", "actual_output", "answer", "output", "claim"),
     "question": ("user_input", "input", "query"),
 }
+# Premises of more words than this are documents.
+_DOCUMENT, _ROWS_TO_TELL = 150, 50
 # DeepEval joins passages with a bar, which must be told from those of a Markdown table.
 _TABLE_ROW = r"^ *\|(?:[^|\n]+\|)+(?=\|| *\r?$)|^[-:| ]+$"
 _TABLE_ROW_OR_JOINT = re.compile(rf"({_TABLE_ROW})|(?:(?<=[^ |-])|(?<= \|))\|", re.MULTILINE)
@@ -30,6 +35,13 @@ def passages_in(value: Any, answer_key: str) -> tuple[str, ...] | None:
     if not all(isinstance(text, str | None) for text in texts):
         return None
     return tuple(text or "" for text in texts)
+
+
+def are_answers(pairs: Iterable[Pair]) -> bool:
+    """Whether the first rows are answers and their sources, and not pairs of sentences."""
+    rows = list(islice(pairs, _ROWS_TO_TELL))
+    lengths = [len(pair.premise.split()) for pair in rows] or [0]
+    return any(pair.passages or pair.question for pair in rows) or median(lengths) > _DOCUMENT
 
 
 def at_path(record: Mapping[str, Any], path: str) -> dict[str, Any]:

@@ -82,12 +82,20 @@ def test_targets_must_be_probabilities(tmp_path):
         TextReader().labelled_pairs(tmp_path / "pairs.jsonl")
 
 
+def test_claims_about_documents_join_only_the_training_pairs():
+    reader = TextReader(documents=[CONFIG.parents[1] / "fixtures/demo/policy.md"])
+    claims = reader.training_sample(PAIRS)[len(PAIRS) :]
+    assert len(claims) > 20 and {each.label for each in claims} == {"entailment", "not_entailment"}
+    assert len(reader.labelled_pairs(CONFIG.parents[1] / "fixtures/demo/dev.jsonl")) == 45
+
+
 def test_the_config_trains_and_archives_by_itself(train_tiny, tiny_transformer):
     overrides = {
         "model.model_name": tiny_transformer(),
         "train_data_path": "fixtures/demo/dev.jsonl",
         "validation_data_path": "fixtures/demo/test.jsonl",
         "dataset_reader.augmenters": {"negate": {}},
+        "dataset_reader.documents": ["fixtures/demo/policy.md"],
         "trainer.num_epochs": 1,
     }
     run = train_tiny(overrides, config=CONFIG)

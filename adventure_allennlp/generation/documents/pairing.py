@@ -2,8 +2,10 @@
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import chain
+from itertools import chain, islice
 from random import Random
+
+from more_itertools import unique_everseen
 
 from adventure_allennlp.errors import InputError
 from adventure_allennlp.generation.documents.editing import (
@@ -61,6 +63,19 @@ def claims_about(
                 pairs |= twins
                 break
     return [replace(pair, extras=pair.extras | {"document": name}) for pair in pairs.values()]
+
+
+def twins_of(
+    text: str, claims: Iterable[str], *, seed: int, kinds: Collection[str], most: int
+) -> dict[str, list[Pair]]:
+    """For each claim that `text` supports, up to `most` unsupported ones that are much like it."""
+    facts, found = Facts(text), {}
+    for parts in _sentences_of(claims, facts):
+        good, rng = _supported(facts, parts), Random(ascii((seed, parts[0].text)))
+        order = (kind for _ in range(2) for kind in _in_order(kinds, good, rng))
+        twins = (bad for kind in order for bad in islice(_twins(facts, parts, good, kind, rng), 1))
+        found[parts[0].text] = list(islice(unique_everseen(twins), most))
+    return found
 
 
 def _in_order(kinds: Collection[str], good: Pair, rng: Random) -> list[str]:

@@ -10,7 +10,7 @@ from more_itertools import always_iterable, unique_everseen
 
 from adventure_allennlp.errors import InputError
 from adventure_allennlp.files import StrPath, format_suffix, read_pieces
-from adventure_allennlp.pairs import read_pairs
+from adventure_allennlp.pairs import Pair, read_pairs
 from adventure_allennlp.pairs.writing import TABLES
 
 _TEXTS = (".txt", ".md", ".markdown", ".html", ".htm")
@@ -56,6 +56,15 @@ def files_in(paths: StrPath | Iterable[StrPath]) -> list[Path]:
     return files
 
 
+def is_log(path: Path) -> bool:
+    return format_suffix(path) in _LOGS or str(path) == "-"
+
+
+def read_log(path: Path, columns: Mapping[str, str] | None, encoding: str) -> Iterator[Pair]:
+    options: dict[str, Any] = {"labelled": False, "strict_labels": False, "answers": True}
+    return read_pairs(str(path), columns=columns, encoding=encoding, **options)
+
+
 def _as_paths(paths: StrPath | Iterable[StrPath]) -> Iterator[Path]:
     return (Path(path).expanduser() for path in always_iterable(paths, (str, os.PathLike)))
 
@@ -64,9 +73,8 @@ def _read(
     path: Path, name: str, columns: Mapping[str, str] | None, encoding: str
 ) -> Iterator[Document]:
     suffix = format_suffix(path)
-    if suffix in _LOGS or str(path) == "-":
-        options: dict[str, Any] = {"labelled": False, "strict_labels": False, "answers": True}
-        for pair in read_pairs(str(path), columns=columns, encoding=encoding, **options):
+    if is_log(path):
+        for pair in read_log(path, columns, encoding):
             yield Document(f"{name}:{pair.line}", pair.premise)
     elif suffix in (*_TEXTS, ""):
         text = "".join(piece for _, piece in read_pieces(path, encoding))
