@@ -1,7 +1,7 @@
 """Figures on labelled answers, and the cut that suits them."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -15,6 +15,8 @@ _FOLDS = 5
 _DRAWS = 500
 # With fewer good or bad answers than this, a fitted cut is noise.
 LEAST = 5
+# Where all answers draw on fewer documents than this, so will later ones.
+MANY_SOURCES = 2 * _FOLDS
 
 
 @dataclass(frozen=True)
@@ -24,6 +26,15 @@ class Labelled:
     good: np.ndarray
     scores: np.ndarray
     documents: np.ndarray
+
+    @property
+    def has_enough(self) -> bool:
+        return LEAST <= self.good.sum() <= len(self.good) - LEAST
+
+    @property
+    def _groups(self) -> np.ndarray:
+        has_many = len(np.unique(self.documents)) >= MANY_SOURCES
+        return self.documents if has_many else np.arange(len(self.good))
 
     def figures(self, passed: np.ndarray) -> dict[str, Any]:
         """How the verdicts `passed` fare, with 95% intervals from resampling the documents."""
@@ -45,7 +56,12 @@ class Labelled:
 
     def lead_over(self, other: "Labelled") -> list[float] | None:
         """The 95% interval of this AUC less that of other scores for the same answers."""
-        both = zip(self._resampled(self.good), other._resampled(self.good), strict=True)
+        if not self.has_enough:
+            return None
+        draws = (
+            replace(each, documents=self._groups)._resampled(self.good) for each in (self, other)
+        )
+        both = zip(*draws, strict=True)
         leads = [ours["auc"] - theirs["auc"] for ours, theirs in both if "auc" in ours]
         return np.quantile(leads, [0.025, 0.975]).tolist() if leads else None
 
@@ -83,16 +99,15 @@ class Labelled:
     def fit(self, false_alarms: float | None) -> tuple[float, np.ndarray]:
         """The best cut, and for each answer the best on the folds that lack its document."""
         good, bad = int(self.good.sum()), int((~self.good).sum())
-        if min(good, bad) < LEAST:
+        if not self.has_enough:
             raise InputError(
                 f"The dev data has {good} good answers and {bad} bad ones. A cut needs {LEAST} of "
                 "each, and some fifty do better."
             )
-        # Where all answers draw on a few documents, so will later ones.
-        has_many = len(np.unique(self.documents)) >= 2 * _FOLDS
-        groups = self.documents if has_many else np.arange(len(self.good))
         held_out = np.empty(len(self.good))
-        for fitted, rest in StratifiedGroupKFold(_FOLDS).split(self.scores, self.good, groups):
+        for fitted, rest in StratifiedGroupKFold(_FOLDS).split(
+            self.scores, self.good, self._groups
+        ):
             held_out[rest] = best_cut(self.good[fitted], self.scores[fitted], false_alarms)
         return best_cut(self.good, self.scores, false_alarms), held_out
 

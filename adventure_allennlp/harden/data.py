@@ -22,7 +22,6 @@ from adventure_allennlp.harden.sampler import right_classes
 from adventure_allennlp.harden.settings import Settings
 from adventure_allennlp.language.paragraphs import sentence_spans
 from adventure_allennlp.pairs import Label, Pair, as_pairs
-from adventure_allennlp.pairs.logs import are_answers
 from adventure_allennlp.pairs.two_class import settled
 from adventure_allennlp.report.answers import answer, can_answer
 
@@ -42,16 +41,6 @@ def sources_of(data: Any, sentences: bool) -> list[Any]:
 
 def path_of(source: Any) -> str:
     return os.path.expanduser(source) if isinstance(source, str | os.PathLike) else ""
-
-
-def holds_answers(data: Any, settings: Settings) -> bool:
-    """Unless the options are for sentences. A pipe can be read only once, so it is not tried."""
-    first = sources_of(data, settings.sentences)[0]
-    is_pipe = path_of(first) and not os.path.isfile(path_of(first))
-    if is_pipe or settings.sentences or settings.rules or settings.lexicon:
-        return False
-    rows = as_pairs(path_of(first) or first, labelled=False, answers=True, **settings.reading)
-    return are_answers(rows)
 
 
 def read_pairs_for(model: Classifier, source: Any, settings: Settings) -> list[Pair]:

@@ -10,7 +10,7 @@ import numpy as np
 from adventure_allennlp.check.checker import Checker
 from adventure_allennlp.check.cut import LEAST, Labelled, best_cut
 from adventure_allennlp.check.tally import fingerprint
-from adventure_allennlp.classifiers import Classifier, require_label_order
+from adventure_allennlp.classifiers import Classifier
 from adventure_allennlp.harden.document_plan import DocumentPlan
 from adventure_allennlp.harden.judging import SHARES, Comparison, Judge
 from adventure_allennlp.harden.plan import ROUNDS
@@ -51,9 +51,6 @@ class DocumentJudge(Judge):
         super().__init__(plan, source)
         self._answers, self._verdicts = plan.answers, {source: Verdicts(source)}
         self._labelled = [replace(a, label=fold(a.label)) for a in plan.answers if a.label]
-        before, renamed = self._verdicts[source], bool(plan.settings.label_names)
-        rows = before.probabilities(self._labelled)
-        require_label_order(before, self._labelled, rows, renamed=renamed)
 
     def gain(self, model: Classifier) -> float:
         if model not in self._verdicts:  # Only the last can be kept, so others are let go.
@@ -62,30 +59,32 @@ class DocumentJudge(Judge):
 
     def compare(self, kept: Classifier) -> Comparison:
         before, after = self._verdicts[self._source], self._verdicts[kept]
-        after.checker.threshold = self._cut(before, after)
+        self._fit_cuts(before, after)
         figures: dict[str, Any] = {"threshold": after.checker.threshold}
         if self._labelled:
             figures["answers"] = self._on_labels(before, after)
         sets = {"your_answers": self._labelled, "generated": self.generated}
         return Comparison(before, after, sets, figures)
 
-    def _cut(self, before: Verdicts, after: Verdicts) -> float:
-        """The best for the labels, or else the one that agrees best with the source's verdicts.
+    def _is_worse(self, model: Classifier) -> bool:
+        before, after = (self._scored(self._verdicts[each]) for each in (self._source, model))
+        lead = after.lead_over(before)
+        return lead is not None and lead[1] < 0
 
-        Generated claims cannot place it, since the true ones are much easier than real ones.
+    def _fit_cuts(self, before: Verdicts, after: Verdicts) -> None:
+        """To the labels, for both models alike; or else to agree with the source's verdicts.
+
+        Generated claims cannot place a cut, since the true ones are much easier than real ones.
         """
-        answers = self._answers
-        if len(self._labelled) >= _ENOUGH_LABELLED:
-            labelled = self._scored(after)
-            if min(labelled.good.sum(), (~labelled.good).sum()) >= LEAST:
-                cut, cuts = labelled.fit(None)
-                after.cuts = dict(zip(map(fingerprint, answers), cuts.tolist(), strict=True))
-                return cut
-        if len(answers) >= _ENOUGH_ANSWERS:
-            passed = before.scores(answers) >= before.checker.threshold
-            if min(passed.sum(), (~passed).sum()) >= LEAST:
-                return best_cut(passed, after.scores(answers), None)
-        return before.checker.threshold
+        after.checker.threshold = before.checker.threshold
+        if len(self._labelled) >= _ENOUGH_LABELLED and self._scored(after).has_enough:
+            for each in (before, after):
+                each.checker.threshold, cuts = self._scored(each).fit(None)
+                each.cuts = dict(zip(map(fingerprint, self._labelled), cuts.tolist(), strict=True))
+        elif len(self._answers) >= _ENOUGH_ANSWERS:
+            passed = before.scores(self._answers) >= before.checker.threshold
+            if LEAST <= passed.sum() <= len(passed) - LEAST:
+                after.checker.threshold = best_cut(passed, after.scores(self._answers), None)
 
     def _on_labels(self, before: Verdicts, after: Verdicts) -> dict[str, Any]:
         found: dict[str, Any] = {
@@ -98,4 +97,4 @@ class DocumentJudge(Judge):
     def _scored(self, verdicts: Verdicts) -> Labelled:
         good = [pair.label is Label.ENTAILMENT for pair in self._labelled]
         sources = [zlib.crc32(pair.premise.encode(errors="replace")) for pair in self._labelled]
-        return Labelled(np.array(good), verdicts.scores(self._labelled), np.array(sources))
+        return Labelled(np.array(good, bool), verdicts.scores(self._labelled), np.array(sources))

@@ -1,8 +1,6 @@
 """The plan of a run on documents, logged answers and labelled ones."""
 
 import random
-import zlib
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, islice
@@ -15,10 +13,10 @@ from adventure_allennlp.display import progress_bar
 from adventure_allennlp.errors import InputError
 from adventure_allennlp.generation.augmenter import Augmenter
 from adventure_allennlp.generation.composition import H
-from adventure_allennlp.generation.documents import reading
 from adventure_allennlp.generation.pairing import Candidate, Move
 from adventure_allennlp.generation.rules import choose_rules
 from adventure_allennlp.harden import data
+from adventure_allennlp.harden.answers import read_texts_and_answers, require_labels_in_order, split
 from adventure_allennlp.harden.lessons import Lesson, Teaching
 from adventure_allennlp.harden.plan import PASSES, Batch, Plan, endless, everyday, load_teacher
 from adventure_allennlp.harden.settings import DEFAULT_PAIRS, DOCUMENT_PAIRS, Settings
@@ -26,17 +24,15 @@ from adventure_allennlp.harden.source import Source
 from adventure_allennlp.language.parsing import parse
 from adventure_allennlp.language.passages import passages_of
 from adventure_allennlp.language.statements import is_editable
-from adventure_allennlp.pairs import Label, Pair, as_pairs
+from adventure_allennlp.pairs import Label, Pair
 
 # Real claims teach more than generated ones, so they take up to this share of the lessons.
 _REAL_SHARE = 0.75
-_HELD_OUT_SHARE, _MOST_LABELLED, _MOST_LOGGED, _MOST_GENERATED = 0.3, 300, 80, 160
-# With fewer sources than this, later answers will draw on the same ones.
-_MANY_SOURCES = 10
+_MOST_GENERATED = 120
 # One passage in this many gives no generated claim to training.
 _UNSEEN = 5
 _LEAST_FROM_A_DOCUMENT = 6
-_SENTENCES = 300
+_SENTENCES = 150
 
 
 @dataclass(frozen=True)
@@ -64,7 +60,7 @@ class DocumentPlan(Plan):
     def batches(self) -> list[Batch]:
         rng = random.Random(self.settings.seed)
         lessons = chunked(endless(self.lessons, rng), self.batch_size)
-        originals = chunked(endless(self.originals, rng), -(-self.batch_size // 2))
+        originals = chunked(endless(self.originals, rng), -(-self.batch_size // 4))
         return list(islice(map(Batch, originals, lessons), self.steps * self.settings.workers))
 
     def prepare(self) -> None:
@@ -73,8 +69,8 @@ class DocumentPlan(Plan):
     def offer(self, batch: Batch, rng: random.Random) -> tuple[list[Candidate], dict[Label, int]]:
         """As many unsupported twins as there are claims that have any."""
         twins = dict.fromkeys(twin for lesson in batch.lessons for twin in lesson.twins)
-        kinds = Counter(rng.choice(each.twins).label for each in batch.lessons if each.twins)
-        return list(map(_candidate, twins)), {label: n for label, n in kinds.items() if label}
+        wanted = sum(bool(lesson.twins) for lesson in batch.lessons)
+        return list(map(_candidate, twins)), {Label.NOT_ENTAILMENT: wanted}
 
     def generate(self) -> list[Pair]:
         return self.unseen
@@ -86,21 +82,25 @@ class DocumentPlan(Plan):
 def plan_for_documents(model: Any, train: Any, settings: Settings) -> DocumentPlan:
     if settings.sentences or settings.rules or settings.lexicon:
         raise InputError("--sentences, --rules and --lexicon are not for --documents.")
-    texts, answers = _read(train, settings)
+    if settings.max_drop < 0 and settings.dev is None:
+        raise InputError("A --max-drop below 0 demands a gain on sentence pairs. Add --dev FILE.")
+    texts, answers = read_texts_and_answers(train, settings)
     inputs = {
         "--documents": texts[:],
-        "--train": [(a.premise, a.hypothesis, a.label) for a in answers],
+        "--train": [(a.premise, a.hypothesis, a.question, a.label) for a in answers],
     }
     rng = random.Random(settings.seed)
-    trained, held = _split(answers, rng)
+    trained, held = split(answers, rng)
     texts = list(dict.fromkeys([*texts, *(answer.premise for answer in trained)]))
     rng.shuffle(texts)
 
     source = Source.named(model, settings.labels, settings.device)
     classifier, teacher = source.classifier(), load_teacher(settings)
     dev = [] if settings.dev is None else data.read_pairs_for(classifier, settings.dev, settings)
+    data.require_apart(dev, answers, [])
     anchors, general = everyday(classifier)
-    teaching = Teaching(Checker(classifier), teacher and Checker(teacher), settings, rng)
+    teaching = Teaching(Checker(classifier), Checker(teacher) if teacher else None, settings, rng)
+    require_labels_in_order(teaching.source, [*trained, *held], settings)
     taught, unseen = _lessons(teaching, texts, trained, settings)
     if unseen and settings.draw == "none" and not any(taught.values()):
         raise InputError("With --draw none, give labels in --train, or a log and a --teacher.")
@@ -121,41 +121,6 @@ def plan_for_documents(model: Any, train: Any, settings: Settings) -> DocumentPl
     )
 
 
-def _read(train: Any, settings: Settings) -> tuple[list[str], list[Pair]]:
-    """The documents and the answers. Those in a log lose any labels, and give way to --train's."""
-    options = settings.model_dump(include={"columns", "encoding"})
-    files, logs = partition(reading.is_log, reading.files_in(settings.documents or ()))
-    texts = [each.text for each in reading.read_documents(files, **options)]
-    sources = [] if train is None else data.sources_of(train, sentences=False)
-    given = (
-        as_pairs(data.path_of(each) or each, labelled=False, answers=True, **settings.reading)
-        for each in sources
-    )
-    logged = (
-        replace(pair, label=None) for log in logs for pair in reading.read_log(log, **options)
-    )
-    answers = (a for a in chain(*given, logged) if a.premise.strip() and a.hypothesis.strip())
-    return texts, list(unique_everseen(answers, lambda each: (each.premise, each.hypothesis)))
-
-
-def _split(answers: list[Pair], rng: random.Random) -> tuple[list[Pair], list[Pair]]:
-    """Answers to train on, and others to judge by: labelled ones if there are any."""
-    answers = rng.sample(answers, len(answers))
-    fair = [each for each in answers if not each.rule]  # An attack's failures are no fair sample.
-    labelled = [each for each in fair if each.label]
-    among, most = (labelled, _MOST_LABELLED) if labelled else (fair, _MOST_LOGGED)
-    by_source = len({each.premise for each in among}) >= _MANY_SOURCES
-
-    def key(answer: Pair) -> str:
-        return answer.premise if by_source else answer.hypothesis
-
-    sizes, held = Counter(map(key, among)), Counter[str]()
-    for each in rng.sample(list(sizes), len(sizes)):
-        if held.total() + sizes[each] <= min(most, _HELD_OUT_SHARE * len(among)):
-            held[each] = sizes[each]
-    return [a for a in answers if key(a) not in held], [a for a in among if key(a) in held]
-
-
 def _lessons(
     teaching: Teaching, texts: list[str], answers: list[Pair], settings: Settings
 ) -> tuple[dict[str, list[Lesson]], list[Pair]]:
@@ -173,9 +138,7 @@ def _lessons(
             if len(made) >= room and len(unseen) >= _MOST_GENERATED:
                 break
             most = max(_LEAST_FROM_A_DOCUMENT, -(-(room - len(made)) // (len(texts) - number)))
-            lessons, claims = _held_out_by_passage(
-                teaching.from_document(text), text, settings.seed
-            )
+            lessons, claims = _held_out_by_passage(teaching.from_document(text), text, teaching.rng)
             made += _take(lessons, min(most, room - len(made)), bar)
             unseen += claims[: 2 * max(2, _MOST_GENERATED // (2 * len(texts)))]
     return taught | {"generated": made}, unseen[:_MOST_GENERATED]
@@ -196,16 +159,16 @@ def _take(lessons: Iterable[Lesson], most: int, bar: Any) -> list[Lesson]:
 
 
 def _held_out_by_passage(
-    lessons: Sequence[Lesson], text: str, seed: int
+    lessons: Sequence[Lesson], text: str, rng: random.Random
 ) -> tuple[list[Lesson], list[Pair]]:
+    starts = [[start for start, _ in each.claims[0].extras["evidence"]] for each in lessons]
+    firsts = sorted({each[0] for each in starts})
+    held = set(rng.sample(firsts, max(len(firsts) > 1, len(firsts) // _UNSEEN)))
     trained, unseen = [], []
-    for lesson in lessons:
-        twins = (*lesson.claims, *lesson.twins)
-        passages = (text[start:end] for start, end in twins[0].extras["evidence"])
-        held = [not zlib.crc32(ascii((seed, each.split())).encode()) % _UNSEEN for each in passages]
-        if held[0]:
-            unseen += [replace(each, premise=text, extras={}) for each in twins]
-        elif not any(held):
+    for lesson, places in zip(lessons, starts, strict=True):
+        if places[0] in held:
+            unseen += [replace(p, premise=text, extras={}) for p in lesson.claims + lesson.twins]
+        elif held.isdisjoint(places):
             trained.append(lesson)
     return trained, unseen
 
@@ -238,5 +201,7 @@ def _bare(pairs: Iterable[Pair]) -> list[Pair]:
 
 def _candidate(twin: Pair) -> Candidate:
     move = Move(H, str(twin.rule), *(twin.edit or ("", "")))
+    # A model that is pushed towards contradiction does worse on real answers.
+    pair = replace(twin, label=Label.NOT_ENTAILMENT, also_right=frozenset())
     texts = twin.premise, twin.hypothesis
-    return Candidate(twin, texts, twin.label, moves=(move,), family=twin.extras["family"])
+    return Candidate(pair, texts, pair.label, moves=(move,), family=twin.extras["family"])

@@ -59,7 +59,9 @@ class Folder:
         """Stop unless the run that is under way, or else the finished one, had this request."""
         file = self._request if self.is_under_way else self.private / self._request.name
         earlier = read_json(file) if file.exists() and self.path.exists() else request
-        if changed := [name for name in request if request[name] != earlier.get(name)]:
+        if changed := [
+            name for name, value in request.items() if earlier.get(name, value) != value
+        ]:
             raise InputError(
                 f"The run in {self.path} began with another value for: {', '.join(changed)}. "
                 "Repeat its command with --recover, or name a new folder."

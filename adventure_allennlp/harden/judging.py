@@ -102,6 +102,7 @@ class Judge:
             model = load(best["of_round"], share)
             row = best if share == 1 else add(model, best["of_round"], share)
             row |= self._check(*(model.probabilities(g.pairs) for g in (self._own, self._general)))
+            row["qualifies"] = row["qualifies"] and not self._is_worse(model)
             if row["qualifies"]:
                 return model, table
         return None, table
@@ -110,6 +111,10 @@ class Judge:
         """The report attacks the first set. `dev` may share sentences with training."""
         sets = {"held_out": self._plan.held_out, "generated": self.generated, "dev": self._plan.dev}
         return Comparison(self._source, kept, sets, {})
+
+    def _is_worse(self, model: Classifier) -> bool:
+        """By any other measure than the guards'."""
+        return False
 
     def _check(self, on_own: np.ndarray, on_general: np.ndarray) -> Scores:
         own = self._own.check(on_own, self._settings)

@@ -46,7 +46,7 @@ class Teaching:
     def from_labels(self, answers: Iterable[Pair]) -> Iterator[Lesson]:
         """Each claim of a good answer is supported. Of a bad one, we know only that one is not."""
         for group in self._by_source(answers):
-            good = []
+            good: list[Pair] = []
             for answer in group:
                 if answer.label is Label.ENTAILMENT:
                     good += _claims(answer, self._fits)

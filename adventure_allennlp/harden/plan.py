@@ -1,6 +1,7 @@
 """What a run will do. It follows from the user's arguments alone, so a recovered run has it too."""
 
 import hashlib
+import os
 import random
 import sys
 from collections import Counter
@@ -145,12 +146,14 @@ class Plan:
     def request(self) -> dict[str, str]:
         """Digests of what may not change between a run and its recovery, by the user's names."""
         checkpoint, lexicons = self.source.checkpoint, self.settings.lexicon
+        teacher = self.settings.teacher
         fixed = self.settings.model_dump(include=_SETTINGS_OF_TRAINING)
         values = {option_for(name): value for name, value in fixed.items()} | {
             "MODEL": checkpoint.revision or list(map(_digest_of, local_files(self.source.pinned))),
             "--draw": self.draw,
             "--model-labels": self.source.labels,
-            "--teacher": self.settings.teacher and display_name(self.settings.teacher),
+            "--teacher": teacher
+            and [display_name(teacher), *map(_digest_of, local_files(teacher))],
             **self._data(),
             "--dev": [(p.premise, p.hypothesis, p.label) for p in self.dev],
             "--rules": [rule.name for rule in self.augmenter.rules],
@@ -210,6 +213,8 @@ def everyday(model: Classifier) -> tuple[list[Pair], list[Pair]]:
 def load_teacher(settings: Settings, device: str | None = None) -> Classifier | None:
     if settings.teacher is None:
         return None
+    if settings.workers > 1 and not isinstance(settings.teacher, str | os.PathLike):
+        raise InputError("Each worker loads the teacher itself. Give its name, or module:function.")
     return load_classifier(settings.teacher, device=device or settings.device)
 
 

@@ -118,11 +118,10 @@ def _on_answers(answers: dict[str, Any] | None) -> str:
     rows = [[f"{answers['n']:,} of your answers, held out", *measures.values()]]
     rows += [[m, *(percent(answers[m][key]) for key in measures)] for m in ("before", "after")]
     gain = answers["after"]["auc"] - answers["before"]["auc"]
-    low, high = answers["auc_gain_interval"] or (-1, 1)
-    said = f"AUC moved by {100 * gain:+.1f} points"
-    if answers["auc_gain_interval"]:
-        said += f" (95% interval {100 * low:+.1f} to {100 * high:+.1f})"
-    verdict = "No gain is shown on your answers"
-    if low > 0 or high < 0:
-        verdict = f"The new model is {'better' if low > 0 else 'WORSE'} on your answers"
+    said, verdict = f"AUC moved by {100 * gain:+.1f} points", "No gain is shown on your answers"
+    if interval := answers["auc_gain_interval"]:
+        said += f" (95% interval {100 * interval[0]:+.1f} to {100 * interval[1]:+.1f})"
+        verdict = "The new model is better on your answers" if interval[0] > 0 else verdict
+    else:
+        said += ", but too few are held out to tell"
     return f"{verdict}: {said}.\n\n{text_table(rows)}"

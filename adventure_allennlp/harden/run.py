@@ -5,6 +5,8 @@ import shutil
 import time
 from typing import Any
 
+from more_itertools import always_iterable
+
 from adventure_allennlp.attack.settings import DEFAULT_BUDGET
 from adventure_allennlp.classifiers import Classifier, display_name
 from adventure_allennlp.classifiers.checkpoint import Checkpoint
@@ -12,7 +14,7 @@ from adventure_allennlp.classifiers.onnx_network import export_onnx
 from adventure_allennlp.errors import InputError
 from adventure_allennlp.files import StrPath
 from adventure_allennlp.harden import trainer
-from adventure_allennlp.harden.data import holds_answers
+from adventure_allennlp.harden.answers import holds_answers
 from adventure_allennlp.harden.document_judging import DocumentJudge
 from adventure_allennlp.harden.document_plan import DocumentPlan, plan_for_documents
 from adventure_allennlp.harden.folder import Folder, read_json, write_json
@@ -21,6 +23,7 @@ from adventure_allennlp.harden.plan import ROUNDS, Plan, make_plan
 from adventure_allennlp.harden.result import HardenResult
 from adventure_allennlp.harden.settings import Settings
 from adventure_allennlp.report.reporting import report
+from adventure_allennlp.report.sets import PairSet
 
 # What a pair costs to make, screen and train on, in pairs scored. From nli-deberta-v3-xsmall.
 _TRAINING_COST, _LESSON_COST = 7, 3
@@ -65,9 +68,10 @@ def run(model: StrPath, train: Any, output: StrPath, settings: Settings) -> Hard
 
 
 def _plan(model: StrPath, train: Any, settings: Settings) -> Plan:
-    if not settings.documents and train is None:
+    has_documents = any(True for _ in always_iterable(settings.documents))
+    if not has_documents and train is None:
         raise InputError("Give --documents PATH, --train FILE, or both.")
-    if not settings.documents and not holds_answers(train, settings):
+    if not has_documents and not holds_answers(train, settings):
         return make_plan(model, train, settings)
     # The held-out claims are already an attack on the checker.
     update = {"attack": 0, "draw": settings.draw or "even"}
@@ -78,11 +82,12 @@ def _estimate(plan: Plan, source: Classifier) -> None:
     start, sample, cost = time.monotonic(), plan.originals[:32], _TRAINING_COST
     if isinstance(plan, DocumentPlan):
         sample, cost = [each.claims[0] for each in plan.batches()[0].lessons], _LESSON_COST
+    kind = "claims with their evidence" if isinstance(plan, DocumentPlan) else "sentence pairs"
     source.probabilities(sample)
     # The checked pairs are scored for the choice, and twice for the report.
     scored = 5 * len(plan.checked) + 2 * DEFAULT_BUDGET * plan.settings.attack
     seconds = (time.monotonic() - start) / len(sample) * (cost * plan.pairs + scored)
-    plan.say_time(f"Training on {plan.pairs:,} pairs. This will take about {{}}.", seconds)
+    plan.say_time(f"Training on {plan.pairs:,} {kind}. This will take about {{}}.", seconds)
 
 
 def _summary(plan: Plan, judge: Judge) -> dict[str, Any]:
@@ -111,7 +116,8 @@ def _write_model(plan: Plan, comparison: Comparison, folder: Folder, result: Har
     plan.source.save(draft, folder.round(kept["of_round"]), kept["share"], figures.get("threshold"))
     if settings.onnx:
         export_onnx(Checkpoint(str(draft)), draft)
-    sets = {name: kept for name, pairs in every.items() if (kept := [p for p in pairs if p.label])}
+    labelled = {name: [pair for pair in pairs if pair.label] for name, pairs in every.items()}
+    sets = {name: PairSet(name, pairs) for name, pairs in labelled.items() if pairs}
     options = settings.model_dump(include={"attack", "device", "progress"})
     compared = report({"before": before, "after": after}, sets, probe=0, **options)
     compared.to_html(folder.private_draft / "report.html")

@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field, ValidationError
 from adventure_allennlp.errors import InputError
 
 # The most pairs that a run trains on by default. Claims and their evidence take longer.
-DEFAULT_PAIRS, DOCUMENT_PAIRS = 10_000, 2_400
+DEFAULT_PAIRS, DOCUMENT_PAIRS = 10_000, 1_600
 
 
 def _option(default: Any, placeholder: str, meaning: str, **limits: Any) -> Any:

@@ -63,6 +63,7 @@ class Source:
     def save(self, folder: Path, weights: Path, share: float, cut: float | None) -> None:
         """Write the model with these `weights`, and any `cut`, as `transformers` would."""
         model = self._model(weights, share)
+        vars(model.config).pop("check_threshold", None)  # It suited the source's weights.
         if cut is not None:
             model.config.check_threshold = cut
         if model.config.pad_token_id == -1:  # Our stand-in for none.

@@ -19,6 +19,8 @@ _MOST_PADDING = 0.2
 # Activations are kept for this much of a batch, and the rest are worked out again when needed.
 _TOKENS_KEPT = 2048
 _WORTHWHILE_GAIN = 1.3
+# Softens a claim's log-odds, so that one which is only just right still teaches.
+_TEMPERATURE = 2
 
 
 class Student(torch.nn.Module):
@@ -64,12 +66,15 @@ def target_losses(logits: torch.Tensor, targets: Any) -> torch.Tensor:
     return functional.kl_div(logits.log_softmax(-1), targets, reduction="none").sum(-1)
 
 
-def support_loss(entailment: int, logits: torch.Tensor, support: float) -> torch.Tensor:
-    """For claims that are all supported with the chance `support`. The weakest one decides."""
-    others = [n for n in range(logits.shape[1]) if n != entailment]
-    weakest = (logits[:, entailment] - logits[:, others].logsumexp(1)).min().view(1)
-    target = torch.full_like(weakest, support)
-    return functional.binary_cross_entropy_with_logits(weakest, target, reduction="none")
+def support_losses(
+    groups: Sequence[torch.Tensor], supports: Sequence[float], entailment: int
+) -> torch.Tensor:
+    """For groups of claims' logits, each supported with some chance. The weakest claim decides."""
+    others = [n for n in range(groups[0].shape[1]) if n != entailment]
+    odds = torch.stack([(g[:, entailment] - g[:, others].logsumexp(1)).min() for g in groups])
+    return functional.binary_cross_entropy_with_logits(
+        odds / _TEMPERATURE, odds.new_tensor(supports), reduction="none"
+    )
 
 
 def gains_from_bfloat16(device: torch.device) -> bool:

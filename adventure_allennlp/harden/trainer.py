@@ -8,7 +8,6 @@ import time
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial
 from itertools import chain, compress
 from pathlib import Path
 from typing import Any
@@ -28,7 +27,7 @@ from adventure_allennlp.harden.sampler import Sampler, Verdict, right_classes, v
 from adventure_allennlp.harden.student import (
     Student,
     gains_from_bfloat16,
-    support_loss,
+    support_losses,
     target_losses,
 )
 from adventure_allennlp.pairs import Label, Pair, write_pairs
@@ -97,17 +96,20 @@ class HardenTrainer(Trainer):
 
         parts = [originals, generated, *(lesson.claims for lesson in lessons)]
         held, taught, *claims = model(list(chain(*parts))).split(list(map(len, parts)))
-        right = torch.from_numpy(right_classes(generated, labels)).to(taught.device)
-        losses = -taught.log_softmax(-1).where(right.view(taught.shape), -torch.inf).logsumexp(-1)
-        gradient = torch.from_numpy(self.sampler.gradient(choice, losses.tolist()))
+        if lessons:
+            supports = [0.0] * len(generated) + [lesson.support for lesson in lessons]
+            groups = [*taught[:, None], *claims]
+            losses = support_losses(groups, supports, labels.index(Label.ENTAILMENT))
+        else:
+            right = torch.from_numpy(right_classes(generated, labels)).to(taught.device)
+            chances = taught.log_softmax(-1).where(right.view(taught.shape), -torch.inf)
+            losses = -chances.logsumexp(-1)
+        rewards = losses[: len(generated)].tolist()
+        gradient = torch.from_numpy(self.sampler.gradient(choice, rewards))
         if self.args.world_size > 1:
             gradient = self.accelerator.reduce(gradient.to(self.args.device), "sum").cpu()
         self.sampler.policy.step(gradient.numpy())
-        supports = [lesson.support for lesson in lessons]
-        of_lessons = map(partial(support_loss, labels.index(Label.ENTAILMENT)), claims, supports)
-        return torch.cat(
-            [_TARGET_WEIGHT * target_losses(held, targets), losses, *of_lessons]
-        ).mean()
+        return torch.cat([_TARGET_WEIGHT * target_losses(held, targets), losses]).mean()
 
     def create_scheduler(self, num_training_steps: int, optimizer: Any = None) -> Any:
         """The rate stays high while the originals are new, however soon the run ends."""

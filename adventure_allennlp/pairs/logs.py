@@ -17,7 +17,7 @@ LOG_NAMES = {
     "question": ("user_input", "input", "query"),
 }
 # Premises of more words than this are documents.
-_DOCUMENT, _ROWS_TO_TELL = 150, 50
+_DOCUMENT, ROWS_TO_TELL = 150, 50
 # DeepEval joins passages with a bar, which must be told from those of a Markdown table.
 _TABLE_ROW = r"^ *\|(?:[^|\n]+\|)+(?=\|| *\r?$)|^[-:| ]+$"
 _TABLE_ROW_OR_JOINT = re.compile(rf"({_TABLE_ROW})|(?:(?<=[^ |-])|(?<= \|))\|", re.MULTILINE)
@@ -39,7 +39,7 @@ def passages_in(value: Any, answer_key: str) -> tuple[str, ...] | None:
 
 def are_answers(pairs: Iterable[Pair]) -> bool:
     """Whether the first rows are answers and their sources, and not pairs of sentences."""
-    rows = list(islice(pairs, _ROWS_TO_TELL))
+    rows = list(islice(pairs, ROWS_TO_TELL))
     lengths = [len(pair.premise.split()) for pair in rows] or [0]
     return any(pair.passages or pair.question for pair in rows) or median(lengths) > _DOCUMENT
 

@@ -72,6 +72,8 @@ class SetFile:
 
 def read_set(name: str, source: PairSource, **reading: Any) -> PairSet:
     """The labelled pairs in a file or a Python object. `reading` is for `as_pairs`."""
+    if isinstance(source, PairSet):
+        return source
     path = os.path.expanduser(source) if isinstance(source, str | os.PathLike) else ""
     return PairSet(name, settled(as_pairs(path or source, **reading)), path=path)
 

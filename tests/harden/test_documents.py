@@ -3,6 +3,7 @@
 import json
 import math
 import random
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -13,11 +14,12 @@ from adventure_allennlp import Label, Pair, api, read_pairs
 from adventure_allennlp.check.cut import Labelled
 from adventure_allennlp.commands import main
 from adventure_allennlp.errors import InputError
+from adventure_allennlp.harden.answers import holds_answers, require_labels_in_order, split
 from adventure_allennlp.harden.document_plan import plan_for_documents
 from adventure_allennlp.harden.lessons import Teaching
 from adventure_allennlp.harden.result import HardenResult
 from adventure_allennlp.harden.settings import Settings
-from adventure_allennlp.harden.student import support_loss
+from adventure_allennlp.harden.student import support_losses
 from adventure_allennlp.harden.trainer import HardenTrainer
 
 POLICY = Path(__file__).parents[2] / "fixtures/demo/policy.md"
@@ -63,9 +65,9 @@ def test_a_bad_answer_is_one_lesson_and_a_good_one_is_a_lesson_a_claim():
 
 def test_only_the_weakest_claim_of_a_bad_answer_is_blamed():
     logits = torch.tensor([[3.0, 0.0], [1.0, 0.0]], requires_grad=True)
-    loss = support_loss(0, logits, 0.0)
+    loss = support_losses([logits], [0.0], entailment=0)
     loss.sum().backward()
-    assert loss.item() == pytest.approx(math.log(1 + math.e))
+    assert loss.item() == pytest.approx(math.log(1 + math.exp(0.5)))
     assert not logits.grad[0].any() and logits.grad[1, 0] > 0
 
 
@@ -89,7 +91,7 @@ def test_held_out_answers_and_their_sources_are_never_taught(tiny_transformer, p
     log = pair_file([(each.premise, f"Depot {n} is open.") for n, each in enumerate(labelled)])
     plan = plan_for_documents(tiny_transformer(), labelled, Settings(documents=[POLICY, log]))
     sources = {each.premise.partition(". ")[0] for each in plan.answers}
-    assert len(plan.answers) == 12 and len(sources) == 6
+    assert sum(bool(each.label) for each in plan.answers) == 12 and len(sources) == 6
     taught = [p for each in plan.lessons for p in (*each.claims, *each.twins)] + plan.originals
     assert plan.taught["labelled"] and not any(s in p.premise for p in taught for s in sources)
 
@@ -105,6 +107,48 @@ def test_labels_in_a_log_are_not_read_and_steps_follow_the_claims(tiny_transform
     assert 4 <= few.steps < more.steps
     taught = {p.hypothesis for each in few.lessons for p in (*each.claims, *each.twins)}
     assert few.unseen and taught.isdisjoint(each.hypothesis for each in few.unseen)
+
+
+def test_a_repeated_answer_is_never_on_both_sides_and_a_log_always_gives_some():
+    labelled = [replace(each, question="When?") for each in answers(40)]
+    again = [replace(each, premise=f"{each.premise} ", label=None) for each in labelled]
+    trained, held = split([*labelled, *again, *answers(200, False)[40:]], random.Random(0))
+    assert {each.hypothesis for each in held}.isdisjoint(each.hypothesis for each in trained)
+    assert sum(not each.label for each in held) == 60
+
+
+def test_labels_that_were_named_the_wrong_way_round_stop_the_run(caplog):
+    checker, right = api.Checker(saying(0.9)), answers(20)
+    wrong = [replace(each, label=NOT if each.label is E else E) for each in right]
+    require_labels_in_order(checker, right, Settings(label_names=[E, NOT]))
+    with pytest.raises(InputError, match="Correct --label-names"):
+        require_labels_in_order(checker, wrong, Settings(label_names=[E, NOT]))
+    require_labels_in_order(checker, wrong, Settings())
+    assert "check their labels" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("row", "expected"),
+    [
+        (Pair("It is on. " * 60, "It is.", E), True),
+        (Pair("It is on. " * 60, "It is off.", Label.CONTRADICTION), False),
+        (Pair("It is on.", "It is.", E), False),
+        ({"contexts": ["It is on.", "It is red."], "answer": "It is."}, True),
+        (Pair("It is on.", "It is off.", NOT, rule="opposite", extras={"evidence": []}), True),
+    ],
+)
+def test_train_alone_may_hold_answers(row, expected):
+    assert holds_answers([row], Settings()) == expected
+
+
+def test_a_long_source_and_a_private_column_on_unmoved_weights(tiny_transformer, tmp_path):
+    rows = [replace(each, category="Secret client") for each in answers(180)]
+    (long := tmp_path / "long.md").write_text(POLICY.read_text() + " " * 100_000 + "Ask us.")
+    options = {"documents": long, "pairs": 8, "learning_rate": 1e-12}
+    result = api.harden(tiny_transformer(), rows, tmp_path / "hard", **options)
+    before, after = (result.summary["answers"][each] for each in ("before", "after"))
+    assert before["balanced_accuracy"] == after["balanced_accuracy"]
+    assert not any(b"Secret" in file.read_bytes() for file in result.folder.iterdir())
 
 
 def test_a_run_on_labels_stores_a_cut_that_check_reads(tiny_transformer, pair_file, capsys):
@@ -123,7 +167,7 @@ def test_a_run_on_labels_stores_a_cut_that_check_reads(tiny_transformer, pair_fi
 
     config = json.loads((output / "config.json").read_text())
     (output / "config.json").write_text(json.dumps(config | {"check_threshold": "high"}))
-    with pytest.raises(InputError, match="`check_threshold` in the model.* is high"):
+    with pytest.raises(InputError, match=r"`check_threshold` in the model.* is high"):
         api.Checker(output)
 
 
@@ -161,7 +205,7 @@ def test_a_stopped_run_recovers_and_a_teacher_vetoes(tiny_deberta, tmp_path, mon
     [
         (lambda good, noise: good + noise, "The new model is better"),
         (lambda good, noise: noise + 0.01 * good, "No gain is shown"),
-        (lambda good, noise: noise - good, "The new model is WORSE"),
+        (lambda good, noise: noise - good, "No gain is shown"),
     ],
 )
 def test_a_gain_is_claimed_only_beyond_chance(after, opening, tmp_path):
@@ -182,6 +226,10 @@ def test_a_gain_is_claimed_only_beyond_chance(after, opening, tmp_path):
         ({"documents": None}, "Give --documents PATH, --train FILE, or both"),
         ({"documents": "absent.md"}, "no such file"),
         ({"documents": "short.txt"}, "too few claims"),
+        ({"documents": [{"text": "We ship."}]}, "takes paths"),
+        ({"max_drop": -0.1}, "Add --dev"),
+        ({"teacher": len, "workers": 2}, "Give its name"),
+        ({"train": answers(8), "dev": answers(2)}, "overlaps"),
         ({"output": None}, "Give `output`"),
         ({"rules": "negate"}, "not for --documents"),
         ({"draw": "none"}, "give labels in --train"),
