@@ -23,14 +23,14 @@ def option(parser: Any, usage: str, meaning: str, default: Any = None, **more: A
     """Declare an option as its help shows it, such as "-o --output OUT".
 
     One with no placeholder is a switch, and N is a whole number above zero. If the default is a
-    list, the option may be repeated.
+    list and there is no `action`, the option may be repeated.
     """
     *flags, placeholder = usage.split()
     if placeholder.startswith("-"):
         parser.add_argument(*flags, placeholder, action="store_true", help=meaning)
         return
-    if default == []:
-        more, meaning = {"action": "append"} | more, f"{meaning}; may be repeated"
+    if default == [] and "action" not in more:
+        more["action"], meaning = "append", f"{meaning}; may be repeated"
     elif default:
         meaning += " (default: %(default)s)"
     more.setdefault("type", positive_integer if placeholder == "N" else str)
@@ -50,6 +50,11 @@ def add_rule_packages(parser: argparse.ArgumentParser) -> None:
     option(parser, "--include-package NAME", "a module or package with rules of your own", [])
 
 
+def add_lexicon_option(parser: argparse.ArgumentParser) -> None:
+    table = "add your own table, with the columns source, target and relation"
+    option(parser, "--lexicon FILE", table, [])
+
+
 def reading_options(args: argparse.Namespace) -> dict[str, Any]:
     """The keyword arguments for `read_pairs`."""
     return {"columns": args.columns, "label_names": args.label_names, "encoding": args.encoding}
@@ -59,6 +64,10 @@ def positive_integer(text: str) -> int:
     if not text.isdecimal() or int(text) == 0:
         raise argparse.ArgumentTypeError(f"{text!r} is not a whole number above zero")
     return int(text)
+
+
+def name_list(text: str) -> list[str]:
+    return [name.strip() for name in text.split(",")]
 
 
 def _assignments(text: str) -> dict[str, str]:

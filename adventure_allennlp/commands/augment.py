@@ -11,8 +11,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
-from adventure_allennlp.commands._generating import add_generating_options, add_lexicon_option
-from adventure_allennlp.commands._options import positive_integer, reading_options
+from adventure_allennlp.commands._generating import add_generating_options
+from adventure_allennlp.commands._options import name_list, option, reading_options
 from adventure_allennlp.display import progress_bar, text_table
 from adventure_allennlp.errors import InputError
 from adventure_allennlp.generation.inputs import read_sentences
@@ -30,33 +30,17 @@ _FOR_SENTENCES = {"mode": "sound", "alpha": 1.0, "workers": 1} | dict.fromkeys(
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_generating_options(parser)
-    parser.add_argument("-o", "--output", metavar="OUT", help="(default: standard output)")
-    parser.add_argument(
-        "--mode",
-        choices=("sound", "paper"),
-        default="sound",
-        help="sound makes no pair when unsure; paper is Kang et al. as written (default: sound)",
-    )
+    option(parser, "-o --output OUT", "(default: standard output)")
+    mode = "sound makes no pair when unsure; paper is Kang et al. as written"
+    option(parser, "--mode {sound,paper}", mode, "sound", choices=("sound", "paper"))
     amount = parser.add_mutually_exclusive_group()
-    amount.add_argument(
-        "--alpha",
-        type=float,
-        default=1.0,
-        metavar="A",
-        help="pairs to write for each input, balanced by label and rule (default: 1)",
-    )
-    amount.add_argument("--all", action="store_true", help="write every pair, unbalanced")
-    amount.add_argument(
-        "--per-sentence",
-        type=positive_integer,
-        metavar="N",
-        help="write up to N rewrites of each sentence, unbalanced",
-    )
-    for name, what in (("ppdb", "PPDB 1.0 or 2.0"), ("sick", "the SICK rules")):
-        add_lexicon_option(parser, name, what)
-    parser.add_argument(
-        "--workers", type=positive_integer, default=1, metavar="N", help="processes (default: 1)"
-    )
+    alpha = "pairs to write for each input, balanced by label and rule"
+    option(amount, "--alpha A", alpha, 1, type=float)
+    option(amount, "--all", "write every pair, unbalanced")
+    option(amount, "--per-sentence N", "write up to N rewrites of each sentence, unbalanced")
+    option(parser, "--ppdb FILE", "add PPDB 1.0 or 2.0", [])
+    option(parser, "--sick FILE", "add the SICK rules", [])
+    option(parser, "--workers N", "processes", 1)
 
 
 def run(args: argparse.Namespace) -> None:
@@ -73,7 +57,7 @@ def _from_documents(args: argparse.Namespace) -> _Counts:
     for name, default in _FOR_SENTENCES.items():
         if (getattr(args, name) or default) != default:
             raise InputError(f"--{name.replace('_', '-')} is not for --documents. Leave it out.")
-    kinds = args.rules and [name.strip() for name in args.rules.split(",")]
+    kinds = args.rules and name_list(args.rules)
     documents = list(read_documents(args.documents, columns=args.columns, encoding=args.encoding))
     pairs = (
         pair

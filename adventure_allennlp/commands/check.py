@@ -44,7 +44,7 @@ def run(args: argparse.Namespace) -> int:
     options = {name: value for name, value in vars(args).items() if hasattr(Settings, name)}
     outputs = [path for path in (args.output, args.json, args.html) if path]
     check_outputs(outputs, [*filter(None, [args.file, args.dev]), *local_files(args.model)])
-    with _allennlp.mistakes_as_input_errors(), growing_output(args.output) as write:
+    with growing_output(args.output) as write:
         _allennlp.include_packages(args.include_package)
         result = check(
             args.model,

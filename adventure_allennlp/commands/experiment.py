@@ -8,6 +8,7 @@ import argparse
 from functools import partial
 from pathlib import Path
 
+from adventure_allennlp.commands._options import name_list, option
 from adventure_allennlp.errors import InputError
 
 
@@ -15,17 +16,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "spec", metavar="SPEC", help="such as those in training_configs/experiments"
     )
-    parser.add_argument(
-        "-s",
-        "--serialization-dir",
-        type=Path,
-        required=True,
-        metavar="DIR",
-        help="the folder for the runs, the tables and the plot",
-    )
+    folder = "the folder for the runs, the tables and the plot"
+    option(parser, "-s --serialization-dir DIR", folder, type=Path, required=True)
     for part in ("rows", "sizes", "seeds"):
-        parser.add_argument(f"--{part}", type=_names, metavar="A,B", help=f"run only these {part}")
-    parser.add_argument("--tables-only", action="store_true", help="run nothing")
+        option(parser, f"--{part} A,B", f"run only these {part}", type=name_list)
+    option(parser, "--tables-only", "run nothing")
 
 
 def run(args: argparse.Namespace) -> None:
@@ -44,7 +39,3 @@ def run(args: argparse.Namespace) -> None:
             f"{len(undone)} of {len(chosen)} runs could not be done, for the reasons above. "
             "Mend those and give the same command again; finished runs are kept."
         )
-
-
-def _names(text: str) -> list[str]:
-    return [name.strip() for name in text.split(",")]

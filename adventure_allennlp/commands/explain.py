@@ -8,8 +8,8 @@ import argparse
 
 from more_itertools import spy
 
-from adventure_allennlp.commands._generating import add_lexicon_option
 from adventure_allennlp.commands._options import (
+    add_lexicon_option,
     add_reading_options,
     add_rule_packages,
     option,

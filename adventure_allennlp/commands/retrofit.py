@@ -6,7 +6,7 @@ Writes GloVe's text format, for a config's `pretrained_file`.
 import argparse
 import sys
 
-from adventure_allennlp.commands._options import option
+from adventure_allennlp.commands._options import name_list, option
 from adventure_allennlp.errors import InputError
 from adventure_allennlp.files import RETROFITTED_VECTORS, safe_output
 
@@ -30,7 +30,7 @@ def run(args: argparse.Namespace) -> None:
     from adventure_allennlp.knowledge import retrofitting
     from adventure_allennlp.knowledge.vectors import read_vectors, write_vectors
 
-    names = [name.strip() for name in args.lexicons.split(",")]
+    names = name_list(args.lexicons)
     if "all" in names:
         names = [name for name in [*_FILES, "wordnet", *names] if name != "all"]
     files = [_FILES.get(name, name) for name in names if name != "wordnet"]

@@ -7,34 +7,15 @@ interruption. A config names the cache under dataset_reader.tokenizer.cache.
 import argparse
 import sys
 
-from adventure_allennlp.commands._options import (
-    add_reading_options,
-    positive_integer,
-    reading_options,
-)
+from adventure_allennlp.commands._options import add_reading_options, option, reading_options
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("files", nargs="+", metavar="FILE", help="pair files, labelled or not")
-    parser.add_argument(
-        "--tagger",
-        default="runs/srl/tagger/model.tar.gz",
-        metavar="ARCHIVE",
-        help="an AllenNLP `srl` or `srl_bert` archive (default: %(default)s)",
-    )
-    parser.add_argument(
-        "-o",
-        "--cache",
-        default="runs/srl/tags.sqlite",
-        help="the cache to create or add to (default: %(default)s)",
-    )
-    parser.add_argument(
-        "--batch-size",
-        type=positive_integer,
-        default=128,
-        metavar="N",
-        help="predicates in a batch (default: %(default)s)",
-    )
+    tagger = "an AllenNLP `srl` or `srl_bert` archive"
+    option(parser, "--tagger ARCHIVE", tagger, "runs/srl/tagger/model.tar.gz")
+    option(parser, "-o --cache CACHE", "the cache to create or add to", "runs/srl/tags.sqlite")
+    option(parser, "--batch-size N", "predicates in a batch", 128)
     parser.add_argument("--device", default="cpu", help="cpu (the default), cuda or cuda:N")
     add_reading_options(parser)
 

@@ -33,8 +33,7 @@ def run(args: argparse.Namespace) -> None:
     if options.force:
         require_outside(Path(options.serialization_dir), [config])
     try:
-        with _allennlp.mistakes_as_input_errors():
-            options.func(options)
+        options.func(options)
     except Exception as error:
         if full := full_disk(error):
             full.filename = full.filename or options.serialization_dir
