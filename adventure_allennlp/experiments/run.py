@@ -8,7 +8,7 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
-from adventure_allennlp.files import safe_output
+from adventure_allennlp.files import written
 from adventure_allennlp.repairs.configs import named_files
 from adventure_allennlp.report.sets import SetFile
 
@@ -51,8 +51,7 @@ class Run:
         return json.loads(path.read_bytes()) if path.exists() else {"scores": {}}
 
     def save(self, result: dict[str, Any]) -> None:
-        with safe_output(self.folder / "result.json") as file:
-            json.dump(result, file, indent=2)
+        written(json.dumps(result, indent=2), self.folder / "result.json")
 
     def record(self) -> dict[str, Any]:
         """Its entry in the experiment's JSON. It has no path of the machine, and quotes no data."""

@@ -14,12 +14,11 @@ from pydantic import Field, model_validator
 from adventure_allennlp.errors import InputError
 from adventure_allennlp.experiments.run import Run
 from adventure_allennlp.files import read_text
-from adventure_allennlp.report.sets import SetFile
+from adventure_allennlp.report.sets import READING, SetFile
 from adventure_allennlp.training.options import Options
 
 TEST = "test"
 _SEED_KEYS = ("random_seed", "numpy_seed", "pytorch_seed")
-_READING_KEYS = ("columns", "label_names", "encoding")
 
 
 class Size(Options):
@@ -75,7 +74,7 @@ class Spec(Options):
         sets = list(self.sets)
         if config.get("test_data_path") and all(each.name != TEST for each in sets):
             reader = config.get("validation_dataset_reader") or config.get("dataset_reader", {})
-            options = {key: reader[key] for key in _READING_KEYS if key in reader}
+            options = {key: reader[key] for key in READING if key in reader}
             sets.insert(0, SetFile(TEST, config["test_data_path"], **options))
         if not sets:
             raise InputError(
@@ -85,9 +84,8 @@ class Spec(Options):
 
 
 def read_jsonnet(path: str) -> dict[str, Any]:
-    source = read_text(path).removeprefix("\ufeff")
     try:
-        text = _jsonnet.evaluate_snippet(path, source, ext_vars=_environment_variables())
+        text = _jsonnet.evaluate_snippet(path, read_text(path), ext_vars=_environment_variables())
     except RuntimeError as error:
         raise InputError(f"{path} is not valid Jsonnet. {str(error).strip()}") from None
     if not text.startswith("{"):

@@ -16,7 +16,7 @@ from more_itertools import map_reduce
 from adventure_allennlp.experiments.plot import write_plot
 from adventure_allennlp.experiments.run import FAILED, STATUSES, Run
 from adventure_allennlp.experiments.spec import Spec
-from adventure_allennlp.files import safe_output
+from adventure_allennlp.files import safe_output, written
 from adventure_allennlp.pairs.cells import escape_formula
 
 Record = dict[str, Any]
@@ -42,8 +42,7 @@ def write_tables(spec_path: str, spec: Spec, runs: Sequence[Run], *, plot: bool 
         records = [run.record() for run in runs]
         cells = _cells(spec, runs, records)
         text = _markdown(spec.title or name, cells, records)
-        with safe_output(directory / f"{name}.md", inputs) as file:
-            file.write(text)
+        written(text, directory / f"{name}.md", inputs)
         with safe_output(directory / f"{name}.csv", inputs) as file:
             table = csv.writer(file, lineterminator="\n")
             table.writerow(["set", "row", "size", "status", "seeds", *_FIGURES])
@@ -51,8 +50,7 @@ def write_tables(spec_path: str, spec: Spec, runs: Sequence[Run], *, plot: bool 
                 names = (escape_formula(cell[key]) for key in ("set", "row", "size", "status"))
                 figures = (_figure(cell.get(key)) for key in _FIGURES)
                 table.writerow([*names, len(cell["scores"]), *figures])
-        with safe_output(directory / f"{name}.json", inputs) as file:
-            json.dump(records, file, indent=2)
+        written(json.dumps(records, indent=2), directory / f"{name}.json", inputs)
         if plot:
             write_plot(spec.title or name, cells, directory / f"{name}.svg")
     return text

@@ -75,9 +75,7 @@ class Plan:
     def _load(self, name: str) -> Classifier:
         return load_classifier(
             self._models[name],
-            labels=self._settings.labels,
-            device=self._settings.device,
-            backend=self._settings.backend,
+            **self._settings.loading,
             overrides=self._overrides.get(name, ""),
             # With several models, `labels` is meant for those that have no names of their own.
             keep_own_labels=len(self._models) > 1,

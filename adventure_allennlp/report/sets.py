@@ -20,6 +20,9 @@ from adventure_allennlp.report.challenge import CHALLENGES, build_challenge
 from adventure_allennlp.report.names import by_name, for_each
 from adventure_allennlp.report.settings import Settings
 
+# What a set takes from a reader's config.
+READING = ("columns", "label_names", "encoding")
+
 
 @dataclass(frozen=True)
 class PairSet:
@@ -64,7 +67,8 @@ class SetFile:
             )
 
     def read(self) -> PairSet:
-        found = read_set(self.name, self.path, **_reading(self))
+        reading = {name: getattr(self, name) for name in READING}
+        found = read_set(self.name, self.path, **reading)
         if self.challenge:
             found = replace(found, pairs=build_challenge(self.challenge, found.pairs, self.path))
         return found.folded() if self.two_class else found
@@ -84,7 +88,7 @@ def read_sets(data: Any, settings: Settings) -> list[PairSet]:
         sets = read_known_sets()
     else:
         sources = by_name(data if _is_several(data, settings) else [data], set_name)
-        sets = [read_set(name, source, **_reading(settings)) for name, source in sources.items()]
+        sets = [read_set(name, source, **settings.reading) for name, source in sources.items()]
     chosen = dict.fromkeys(always_iterable(settings.two_class), True)
     two_class = for_each([each.name for each in sets], chosen, "--two-class", "set")
     return [each.folded() if each.name in two_class else each for each in sets]
@@ -108,10 +112,6 @@ def read_known_sets() -> list[PairSet]:
 
 def set_name(source: Any) -> str:
     return Path(source).name.partition(".")[0] if isinstance(source, str | os.PathLike) else "data"
-
-
-def _reading(options: Settings | SetFile) -> dict[str, Any]:
-    return {name: getattr(options, name) for name in ("columns", "label_names", "encoding")}
 
 
 def _is_several(data: Any, settings: Settings) -> bool:
