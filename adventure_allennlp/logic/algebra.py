@@ -1,7 +1,7 @@
 """The seven relations between sets, and their join (MacCartney and Manning 2009)."""
 
 from collections.abc import Iterable, Set
-from functools import cache
+from functools import cache, reduce
 from itertools import product
 
 from adventure_allennlp.knowledge.relation import Relation
@@ -62,10 +62,7 @@ def join(so_far: Relations, then: Relation) -> Relations:
 
 
 def join_all(relations: Iterable[Relation]) -> Relations:
-    so_far = SAME
-    for relation in relations:
-        so_far = join(so_far, relation)
-    return so_far
+    return reduce(join, relations, SAME)
 
 
 def label_of(relations: Set[Relation]) -> Label | None:

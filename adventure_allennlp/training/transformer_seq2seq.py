@@ -6,6 +6,7 @@ from typing import Any, Self
 import torch
 from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
 
+from adventure_allennlp.classifiers.classifier import first_sentence
 from adventure_allennlp.errors import InputError
 from adventure_allennlp.training.seq2seq import Seq2Seq, Step, choose
 
@@ -24,7 +25,7 @@ class TransformerSeq2Seq(Seq2Seq):
                 model_name, split_special_tokens=True, trust_remote_code=False
             )
         except Exception as error:  # Missing and damaged files raise all kinds.
-            reason = str(error).strip().partition("\n")[0].partition(". ")[0].rstrip(".")
+            reason = first_sentence(error)
             raise InputError(
                 f"A generator's `model_name`, {model_name}, cannot be loaded ({reason}). Give the "
                 "name or folder of a Hugging Face encoder and decoder, such as google-t5/t5-small."

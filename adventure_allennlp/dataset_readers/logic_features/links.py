@@ -12,6 +12,7 @@ from adventure_allennlp.dataset_readers.logic_features.marks import Marked, Mark
 from adventure_allennlp.dataset_readers.logic_features.roles import ARGUMENTS
 from adventure_allennlp.dataset_readers.word_relations import WordLink, relate_words
 from adventure_allennlp.knowledge import everyday
+from adventure_allennlp.knowledge.lexicon import RELATIONS
 from adventure_allennlp.knowledge.relation import Relation
 from adventure_allennlp.language.quantities import relate
 
@@ -47,13 +48,8 @@ _BROADER = 1 << WordLink.HYPERNYM | 1 << WordLink.LOOSE_HYPERNYM
 _NARROWER = 1 << WordLink.HYPONYM | 1 << WordLink.LOOSE_HYPONYM
 _RELATED = _SAME | _SYNONYM | _BROADER | _NARROWER
 _SIMILAR = _BROADER | _NARROWER | 1 << WordLink.LOOSE_SYNONYM
-_LISTED = {
-    "hypernym": Relation.ENTAILED,
-    "hyponym": Relation.ENTAILING,
-    "antonym": Relation.EXCLUSIVE,
-    "cohyponym": Relation.EXCLUSIVE,
-    "synonym": Relation.EQUIVALENT,
-}
+# Where two words are listed under several of these, the last holds.
+_LISTED = ("hypernym", "hyponym", "antonym", "cohyponym", "synonym")
 _KINDS = (Relation.ENTAILED, Relation.ENTAILING)
 _RIVALS = (Relation.EXCLUSIVE, Relation.NEGATED)
 
@@ -95,9 +91,9 @@ def link_words(premise: Marked, hypothesis: Marked, relations: np.ndarray) -> np
 def listed_relations() -> dict[str, dict[str, Relation]]:
     """What the word lists hold of each word in its dictionary form, in any part of speech."""
     listed: dict[str, dict[str, Relation]] = defaultdict(dict)
-    for tables, (name, relation) in product((everyday.PROSE, everyday.TABLES), _LISTED.items()):
+    for tables, name in product((everyday.PROSE, everyday.TABLES), _LISTED):
         for (_, word), others in tables[name].items():
-            listed[word].update(dict.fromkeys(others, relation))
+            listed[word].update(dict.fromkeys(others, RELATIONS[name]))
     return dict(listed)
 
 

@@ -8,7 +8,7 @@ from adventure_allennlp.generation.context import is_scene, is_visible
 from adventure_allennlp.generation.edits import Edit, derived
 from adventure_allennlp.generation.rules.dropping import adjective_fact, dropped_adjectives
 from adventure_allennlp.generation.rules.modifiers import added_adjectives
-from adventure_allennlp.generation.rules.negate import NEGATORS, main_verb, negated
+from adventure_allennlp.generation.rules.negate import NEGATORS, Negate, main_verb, negated
 from adventure_allennlp.generation.rules.rule import Rule
 from adventure_allennlp.generation.rules.words import ANTONYM, COHYPONYM, HYPERNYM, HYPONYM, SYNONYM
 from adventure_allennlp.knowledge import data
@@ -132,12 +132,8 @@ def _whole_denials(sentence: Sentence) -> list[_Denial]:
     return denials
 
 
-class SoundNegate(Rule):
+class SoundNegate(Negate):
     """NEGATE, where the result is a contradiction; "A dog is" to "No dog is"; and back."""
-
-    name = "negate"
-    family = "negation"
-    example = "The goat ate hay."
 
     def edits(self, sentence: Sentence) -> Iterator[Edit]:
         yield from filter(None, [sentence.shared(denial)])
