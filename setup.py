@@ -23,6 +23,10 @@ setup(
         *BUNDLED,
     ],
     package_dir={"adventure_allennlp": "adventure_allennlp", **BUNDLED},
-    package_data={"": ["*.*"], "adventure_allennlp._training_configs": ["**/*.*sonnet"]},
+    package_data={
+        "": ["*.*"],
+        "adventure_allennlp._training_configs": ["**/*.*sonnet"],
+        "adventure_allennlp._demo_corpus": ["**/*.md", "**/*.jsonl"],
+    },
     data_files=[("../purelib", HOOK)],
 )

@@ -99,7 +99,8 @@ def test_before_setup_a_command_says_to_run_it():
 
 def test_init_writes_every_config_and_the_corpus_and_keeps_changes(tmp_path, capsys):
     assert main(["init", str(tmp_path)]) == 0
-    for source in [*ROOT.glob("training_configs/**/*sonnet"), ROOT / "fixtures/demo/train.jsonl"]:
+    corpus = [*ROOT.glob("fixtures/demo/**/*.jsonl"), *ROOT.glob("fixtures/demo/**/*.md")]
+    for source in [*ROOT.glob("training_configs/**/*sonnet"), *corpus]:
         assert (tmp_path / source.relative_to(ROOT)).read_bytes() == source.read_bytes()
     assert not list(tmp_path.rglob("*.py*"))
 
