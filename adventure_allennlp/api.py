@@ -1,4 +1,4 @@
-"""The commands' work as functions. docs/python.md describes them."""
+"""The commands' work as functions. They never print, and a mistake raises `InputError`."""
 
 from adventure_allennlp.attack.attacking import AttackStopped, attack
 from adventure_allennlp.check.checker import Checker

@@ -3,8 +3,12 @@
     python benchmarks/augment.py speed data/snli/dev.jsonl.gz --peers DIR
     python benchmarks/augment.py scaling data/snli/train_10pct.jsonl.gz
 
-docs/augment.md says how to put nlpaug in DIR. Each measurement has a process and a thread to
-itself, and start-up is left out.
+Each measurement has a process and a thread to itself, and start-up is left out. nlpaug needs an
+older NLTK, so it goes in DIR, with NLTK's `corpora/wordnet`, `corpora/omw-1.4` and
+`taggers/averaged_perceptron_tagger` under DIR/nltk_data:
+
+    pip install --no-deps --target DIR nlpaug nltk==3.8.1 pandas gdown pytz python-dateutil six
+    pip install --no-deps --target DIR beautifulsoup4 soupsieve
 """
 
 import argparse

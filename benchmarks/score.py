@@ -1,5 +1,6 @@
 """How fast a Hugging Face model is scored here, beside transformers and sentence-transformers.
 
+    pip install --no-deps --target runs/peers 'sentence-transformers<6'
     python benchmarks/score.py speed data/mnli/test.jsonl.gz --peers runs/peers
     python benchmarks/score.py memory data/mnli/test.jsonl.gz
 

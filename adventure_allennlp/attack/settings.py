@@ -20,7 +20,7 @@ FIRM_PROBABILITY = 0.7
 
 @dataclass(frozen=True, kw_only=True)
 class Settings(ScoringSettings):
-    """docs/attack.md says what each does. `labels` is --model-labels."""
+    """The options of `adventure attack`, under the same names. `labels` is `--model-labels`."""
 
     sentences: bool = False
     documents: StrPath | Sequence[StrPath] = ()

@@ -26,7 +26,7 @@ def load_classifier(
     overrides: str | dict[str, Any] = "",
     keep_own_labels: bool = False,
 ) -> Classifier:
-    """Open an entailment model of any kind that docs/models.md lists. A `Classifier` is returned.
+    """Open an entailment model of any kind that docs/data.md lists. A `Classifier` is returned.
 
     `labels` names the classes in order. They replace a model's own names, unless
     `keep_own_labels`. `backend` is for Hugging Face models, and `overrides` for archives.

@@ -29,4 +29,4 @@ def run(args: argparse.Namespace) -> None:
             print(f"  {rule.name}", *lines, sep="\n    ")
         print()
     others = [name for name in RULE_NAMES if name not in {rule.name for rule in rules}]
-    print(f"Only when asked for: {', '.join(others)}. docs/rules.md describes them.")
+    print(f"Only when asked for: {', '.join(others)}. See `adventure augment --help`.")

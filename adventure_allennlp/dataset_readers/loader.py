@@ -41,6 +41,7 @@ class AugmentingLoader(DataLoader):
     From then on it yields this worker's share of the reader's `fraction`, shuffled, with generated
     pairs after the originals of each batch. So validation and test data are clean, and whole on
     every worker, whichever reader and loader they inherit. Registered as `augmenting`.
+    `batch_size` counts original pairs.
     """
 
     def __init__(self, reader: DatasetReader, data_path: str, batch_size: int = 64) -> None:

@@ -49,8 +49,12 @@ class PairInstance(Instance):
 class NliReader(DatasetReader):
     """Reads SNLI, SciTail, SICK, the challenge sets and users' own pair files.
 
-    Registered as `nli`; docs/reference.md lists the options. `augmenters` and `fraction` act only
-    on training data, when the `adventure` callback asks the `augmenting` loader for them.
+    Registered as `nli`. `augmenters` are rules by name, as in `{negate: {}, ppdb: {path: "FILE"}}`;
+    null turns one off, and a `type` frees the key. `alpha` is the most generated pairs for each
+    original. `fraction` is the part of the file to use, drawn by `fraction_seed` alone. These act
+    only on training data, when the `adventure` callback asks the `augmenting` loader for them.
+    `combine_input_fields` gives one field, `tokens`, as transformers take it. `word_relations` and
+    `logic_features` add what our models read; with the latter, the parser replaces `tokenizer`.
     """
 
     def __init__(

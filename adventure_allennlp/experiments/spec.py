@@ -33,6 +33,11 @@ class Row(Size):
 
 
 class Spec(Options):
+    """The Jsonnet file of `adventure experiment`. A row has a `name`, a `config`, and perhaps
+    `overrides` and `published`, as in `{test: {"1%": 57.68}}`. A size has a `name` and `overrides`,
+    which apply after the spec's and before a row's. A set has a `name` and a `path`, and perhaps
+    `challenge`, `two_class`, `columns`, `label_names` and `encoding`; `test` is the config's."""
+
     title: str = ""
     rows: list[Row] = Field(min_length=1)
     sizes: list[Size] = Field([Size(name="all")], min_length=1)

@@ -45,7 +45,7 @@ LOGIC: Table = {
     (H, NOT_E, _STRONGER): NOT_E,
 }
 # An original's label is only as good as its labeller. Of these forms a blind reading found 95% or
-# more right, which no inherited entailment reached: docs/rules.md has the counts.
+# more right, which no inherited entailment reached: docs/results.md has the counts.
 _INHERITED: Table = {
     (side, before, relation): after
     for (side, before, relation), after in LOGIC.items()

@@ -23,7 +23,9 @@ class HuggingFaceClassifier(PairClassifier):
     """Fine-tunes a trained classifier. It fills the vocabulary with its labels, in their order.
 
     A pair with `targets` is trained towards those probabilities, and any other towards its label.
-    Registered as `hugging_face`, for the `nli_text` reader; docs/harden.md lists the options.
+    Registered as `hugging_face`, for the `nli_text` reader and an `empty` vocabulary.
+    `target_weight` weighs the pairs with `targets`. `frozen_share` of the layers is not trained,
+    and `dropout` turns the model's own on. A pair that it cannot read whole counts as `too_long`.
     """
 
     def __init__(

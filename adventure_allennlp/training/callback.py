@@ -46,8 +46,9 @@ class AdventureCallback(TrainerCallback):
 
     For `pretraining_epochs`, the discriminator and the generators learn from the originals alone.
     After that each mini-batch gets generated pairs, and the discriminator's loss on them trains
-    the generators and the rule policy. Registered as `adventure`; docs/reference.md lists the
-    options.
+    the generators and the rule policy. Registered as `adventure`. `generators` are keyed by label,
+    read the frozen vectors in `pretrained_file`, and fill `generator_share` of a label's quota.
+    `reinforce` is `batch` or `per_example`; `rule_policy` is `by_source` (`{}`) or `contextual`.
     """
 
     def __init__(

@@ -23,6 +23,9 @@ from adventure_allennlp.training.workers import summed
 class ContextualPolicy(TrainingPolicy):
     """Chooses pairs by their rule, label and context. Registered as `contextual`.
 
+    It draws `oversample` times the pairs needed, and gives `wrong_share` of the places to those
+    that the model gets wrong, and the rest to the least sure. `floor` of the chance stays spread
+    evenly over the rules, weights fade by `decay`, and `even_labels` gives labels equal shares.
     `every_form` does nothing, but a stored run's config may have it.
     """
 

@@ -25,11 +25,18 @@ _LSTM_RATE, _TRANSFORMER_RATE = 0.003, 0.0005
 
 
 class GeneratorOptions(Options):
-    """docs/reference.md describes them. `copy` is also a name of pydantic's."""
+    """One of the callback's `generators`: LSTMs, which may `copy` words, or else `model_name`.
+
+    It samples `attempts` sentences at `temperature` (0 is greedy). `drop_degenerate` drops those
+    that are unfinished, repeat themselves, or add no word and do not entail. Pretraining makes
+    `warm_up_passes` over all labels, then `passes` an epoch over its own, at `learning_rate`
+    (0.003, or 0.0005 with `model_name`). With `stock`, it then writes once, for that many premises:
+    quicker, but with no `reinforce`. `bfloat16` is far slower on a processor that lacks it.
+    """
 
     hidden_dim: PositiveInt = 200
     dropout: float = 0.2
-    copies: bool = Field(False, alias="copy")
+    copies: bool = Field(False, alias="copy")  # `copy` is also a name of pydantic's.
     temperature: NonNegativeFloat = 0.0
     drop_degenerate: bool = False
     attempts: PositiveInt = 1

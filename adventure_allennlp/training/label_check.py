@@ -24,6 +24,9 @@ class Outcome(StrEnum):
 
 
 class CheckOptions(Options):
+    """The callback's `check`. A pair that the logic refutes costs `penalty`. Where it abstains, the
+    pair is used, unrewarded, if the discriminator gives its label `confidence` or more."""
+
     penalty: NonNegativeFloat = 1.0
     confidence: float | None = Field(None, gt=0, lt=1)
 

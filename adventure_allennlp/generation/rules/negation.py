@@ -161,7 +161,7 @@ class UnderNegation(Rule):
 
 
 class OutsideNegation(Rule):
-    """The word comes before "not", so labels stay. Else a model turns them round everywhere."""
+    """Changes a word before "not", where labels stay. Else a model turns them round everywhere."""
 
     name = "outside_negation"
     family = "negation"

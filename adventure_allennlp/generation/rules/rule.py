@@ -13,7 +13,10 @@ FIRED = "fired"
 
 
 class Rule(ABC):
-    """Proposes edits to a sentence. A subclass sets `name` and writes `edits`."""
+    """Proposes edits to a sentence. A subclass sets `name` and writes `edits`.
+
+    Each of `sentence.words` has `text`, `lower`, `lemma`, `tag`, `dep`, `head`, `children`, `start`
+    and `end`. With `composes = False`, a rule gives no second-order pairs and no chains."""
 
     name: str
     # Whether an edit may be joined with an original pair's label to give second-order pairs.

@@ -29,7 +29,7 @@ _FROM_WORDNET = {
 
 
 class WordRule(Rule):
-    """Replaces a free word by one that our tables or WordNet link to it."""
+    """Replaces a word by one that our tables or WordNet link to it in this way."""
 
     family = "words"
 
