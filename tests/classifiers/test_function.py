@@ -80,7 +80,7 @@ def test_a_functions_own_names_are_labelled_in_its_order_or_by_name():
 
 
 def test_the_manuals_example(capsys):
-    page = (Path(__file__).parents[2] / "docs/models.md").read_text()
+    page = (Path(__file__).parents[2] / "docs/data.md").read_text()
     code = page.partition("```python\n")[2].partition("```")[0]
     exec(code, {})
     assert code.endswith(f"# {capsys.readouterr().out}")

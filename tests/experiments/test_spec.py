@@ -96,7 +96,7 @@ def test_shipped_specs_have_distinct_runs_and_turn_off_only_what_is_on(path, mon
 
 def test_the_spec_in_the_docs(tmp_path, monkeypatch):
     monkeypatch.chdir(ROOT)
-    text = (ROOT / "docs/experiments.md").read_text(encoding="utf-8")
+    text = (ROOT / "docs/training.md").read_text(encoding="utf-8")
     spec = tmp_path / "ablation.jsonnet"
     spec.write_text(text.split("```jsonnet")[1].split("```")[0])
     _, runs = read(spec)

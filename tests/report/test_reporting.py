@@ -76,7 +76,7 @@ def test_a_notebook_gets_the_page_in_a_frame():
 
 
 def test_the_manuals_example_runs(tmp_path, monkeypatch, capsys):
-    example = re.findall(r"```python\n(.*?)```", (ROOT / "docs/python.md").read_text(), re.DOTALL)[
+    example = re.findall(r"```python\n(.*?)```", (ROOT / "docs/attack.md").read_text(), re.DOTALL)[
         0
     ]
     monkeypatch.chdir(tmp_path)

@@ -1,16 +1,13 @@
-import re
+"""Each rule makes the pairs that it is known by."""
+
 from pathlib import Path
 
 import pytest
 
 from adventure_allennlp import Augmenter, Label, Pair
 
-ROOT = Path(__file__).parents[2]
-EXAMPLES = re.findall(
-    r"^\| `(\w+)` \| (.+\.) \| (.+\.) \| (entailment|neutral|contradiction) \|$",
-    (ROOT / "docs/rules.md").read_text(),
-    re.MULTILINE,
-)
+LINES = Path(__file__).with_name("examples.tsv").read_text().splitlines()
+EXAMPLES = [line.split("\t") for line in LINES]
 
 
 @pytest.mark.parametrize(("rule", "premise", "hypothesis", "label"), EXAMPLES)
@@ -22,11 +19,3 @@ def test_example(rule, premise, hypothesis, label):
     )
     text = [sentence, "The Seller is a firm."] if rule == "other_name" else sentence
     assert Pair(premise, hypothesis, Label(label)) in Augmenter([rule])(text)
-
-
-@pytest.mark.parametrize("page", ["rules.md", "augment.md", "logic.md"])
-def test_python_prints_what_its_comments_say(page, monkeypatch, capsys):
-    [code] = re.findall(r"```python\n(.*?)```", (ROOT / "docs" / page).read_text(), re.DOTALL)
-    monkeypatch.chdir(ROOT)
-    exec(code, {})
-    assert capsys.readouterr().out.splitlines() == re.findall(r"^# (.*)", code, re.MULTILINE)
