@@ -1,8 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
 DEMO := runs/demo
+MODEL := cross-encoder/nli-deberta-v3-xsmall
 
-.PHONY: setup demo demo-loop demo-paper test lint check-package
+.PHONY: setup demo test lint check-package
 
 # Builds .venv, and is quick when there is nothing to do.
 setup: .venv/.installed
@@ -16,23 +17,8 @@ setup: .venv/.installed
 	$(BIN)/python -m pip install --quiet --constraint .venv/constraints.txt --editable '.[full,dev]'
 	touch $@
 
-demo: demo-loop demo-paper
-
-# Attack, harden and gate. Without MODEL, on a tiny stand-in, so that nothing is downloaded.
-demo-loop: setup
-	BIN=$(BIN) scripts/demo_loop.sh $(DEMO)-loop $(MODEL)
-
-demo-paper: setup
-	ALLENNLP_LOG_LEVEL=WARNING $(BIN)/adventure train training_configs/demo.jsonnet -s $(DEMO) --force
-	@printf '\nPairs that the seq2seq generators wrote, which are rough after so little data:\n'
-	@head -n 3 $(DEMO)/generators_trained.jsonl
-	@printf '\nPairs that the rules make from the test set:\n'
-	$(BIN)/adventure augment fixtures/demo/test.jsonl -o $(DEMO)/augmented.jsonl
-	@head -n 6 $(DEMO)/augmented.jsonl
-	@printf '\nPredictions:\n'
-	head -n 3 fixtures/demo/test.jsonl | $(BIN)/adventure predict $(DEMO)/model.tar.gz -
-	@printf '\nThe robustness report:\n'
-	$(BIN)/adventure report $(DEMO)/model.tar.gz --data demo=fixtures/demo/test.jsonl -o $(DEMO)/report.html
+demo: setup
+	@BIN=$(BIN) scripts/demo.sh $(DEMO) $(MODEL)
 
 test: setup
 	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile

@@ -26,7 +26,7 @@ def load_spacy(name: str, **kwargs: Any) -> "Language":
 
 
 def not_installed(what: str, *, light: bool = False) -> InputError:
-    less = ", or `adventure setup --light` for just `augment` and `explain`" if light else ""
+    less = ", or `adventure setup --light` if you need no AllenNLP" if light else ""
     return InputError(f"{what} is not installed. Run `adventure setup`{less}.")
 
 

@@ -1,7 +1,7 @@
 #!/bin/sh
 # Uses the package as someone with no checkout would: from a wheel and from a git URL, each in an
-# empty environment, first light and then in full. Both come from the last commit.
-# Name `wheel` or `git` to check only one.
+# empty environment, light, then through the tutorial, and then in full. Both
+# come from the last commit. Name `wheel` or `git` to check only one.
 set -eu
 
 python=${PYTHON:-python3}
@@ -55,17 +55,16 @@ check_light() {
 }
 
 check_hf() {
-    "$environment/bin/pip" install --quiet "$1[hf]"
+    "$environment/bin/pip" install --quiet "$1"
     "$adventure" setup --light
-    echo "== Scoring on transformers $(version transformers)"
-    "$environment/bin/python" "$repository/scripts/demo_model.py" $test_file tiny
-    for backend in torch onnx; do
-        XDG_CACHE_HOME=$scratch HF_HOME=$scratch/hf \
-            "$adventure" predict tiny $test_file --backend $backend > predictions.jsonl
-        test "$(grep -c '"probs"' predictions.jsonl)" -eq "$(wc -l < $test_file)"
-    done
-    "$adventure" check tiny fixtures/demo/answers.jsonl -o checked.jsonl --html checked.html
-    test "$(grep -c '"claims"' checked.jsonl)" -eq "$(wc -l < fixtures/demo/answers.jsonl)"
+    echo "== The tutorial, as written, on transformers $(version transformers)"
+    # A gate may fail, with status 3.
+    sed -n '/^```sh$/,/^```$/p' "$repository/docs/tutorial.md" | grep -v '^```' |
+        sed -E '/--max-missed|--fail-under/s/$/ || test $? -eq 3/' > tutorial.sh
+    PATH=$environment/bin:$PATH sh -ex tutorial.sh
+    XDG_CACHE_HOME=$scratch HF_HOME=$scratch/hf "$adventure" predict \
+        study/fixtures/demo/bikes/hardened $test_file --backend onnx > predictions.jsonl
+    test "$(grep -c '"probs"' predictions.jsonl)" -eq "$(wc -l < $test_file)"
     ! has allennlp || fail "the hf extra brought AllenNLP"
 }
 
@@ -94,11 +93,12 @@ for route in "$@"; do
         rm -rf "$scratch/source"
         install "$scratch"/dist/*.whl
         check_light
-        check_hf "$scratch"/dist/*.whl
+        check_hf "$(echo "$scratch"/dist/*.whl)[hf]"
         ;;
     git)
         install "git+file://$repository@$(git -C "$repository" rev-parse HEAD)"
         check_light
+        check_hf "adventure-allennlp[hf] @ git+file://$repository@$(git -C "$repository" rev-parse HEAD)"
         ;;
     *) echo "usage: $0 [wheel] [git]" >&2 && exit 2 ;;
     esac

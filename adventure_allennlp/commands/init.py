@@ -30,7 +30,8 @@ def run(args: argparse.Namespace) -> None:
         elif target.read_bytes() != content:
             print(f"Kept {target}, which differs from this version's.", file=sys.stderr)
     print(
-        f"Files written to {args.folder}: {written}. To train the demo, run this there:\n"
+        f"Files written to {args.folder}: {written}. The tutorial's are in fixtures/demo/bikes.\n"
+        "With the full install, this trains the paper's system there:\n"
         "  adventure train training_configs/demo.jsonnet -s runs/demo",
         file=sys.stderr,
     )

@@ -11,7 +11,7 @@ from adventure_allennlp.commands._options import option
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    option(parser, "--light", "only the parser and WordNet, which serve augment and explain")
+    option(parser, "--light", "only the parser and WordNet, which serve all but AllenNLP's part")
 
 
 def run(args: argparse.Namespace) -> None:

@@ -51,7 +51,8 @@ class NliReader(DatasetReader):
 
     Registered as `nli`. `augmenters` are rules by name, as in `{negate: {}, ppdb: {path: "FILE"}}`;
     null turns one off, and a `type` frees the key. `alpha` is the most generated pairs for each
-    original. `fraction` is the part of the file to use, drawn by `fraction_seed` alone. These act
+    original. `fraction` is the part of the file to use, drawn by `fraction_seed` alone.
+    `documents` are files, folders or logs, whose generated claims join the pairs. These act
     only on training data, when the `adventure` callback asks the `augmenting` loader for them.
     `combine_input_fields` gives one field, `tokens`, as transformers take it. `word_relations` and
     `logic_features` add what our models read; with the latter, the parser replaces `tokenizer`.
