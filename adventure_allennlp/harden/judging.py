@@ -11,8 +11,9 @@ from adventure_allennlp.harden.settings import Settings
 from adventure_allennlp.pairs import Pair
 from adventure_allennlp.report.answers import Answers, answer
 
-# How much of the trained weights to try. The last is so near the source as to pass a usual limit.
-SHARES = (1, 0.75, 0.5, 0.25, 0.1, 0.03, 0.01)
+# How much of the trained weights to try. The whole forgets twice as much as the first, and the last
+# is so near the source as to pass a usual limit.
+SHARES = (0.75, 0.5, 0.25, 0.1, 0.03, 0.01)
 # With fewer right answers than this to lose, accuracy alone would miss a real loss.
 _ENOUGH_RIGHT = 200
 # A drop is noise if McNemar's two-sided p is over this. It is lax, since backing off costs little.
@@ -100,7 +101,7 @@ class Judge:
         best = max(reversed(rounds), key=lambda row: row["generated"])
         for share in self.shares:
             model = load(best["of_round"], share)
-            row = best if share == 1 else add(model, best["of_round"], share)
+            row = add(model, best["of_round"], share)
             row |= self._check(*(model.probabilities(g.pairs) for g in (self._own, self._general)))
             row["qualifies"] = row["qualifies"] and not self._is_worse(model)
             if row["qualifies"]:

@@ -14,10 +14,10 @@ from adventure_allennlp.harden.settings import Settings
 from adventure_allennlp.language.evidence import Sources
 from adventure_allennlp.pairs import Label, Pair
 
-# The words of the other kinds give them away, and `check` already weighs those. A model that is
-# trained on them only grows stricter with every paraphrase.
-TAUGHT = [kind for kind in MISTAKES if kind not in ("added_detail", "unseen_name")]
-TAUGHT = [kind for kind in TAUGHT if not kind.endswith("_removed")]
+# New words give these away, and `check` already weighs them. A model that trains on them only grows
+# stricter with every paraphrase. A plain "not" fits any claim, and would crowd out harder twins.
+_UNTAUGHT = ("added_detail", "unseen_name", "detail_removed", "evidence_removed", "negated")
+TAUGHT = [kind for kind in MISTAKES if kind not in _UNTAUGHT]
 # With no teacher, a logged claim is taken as supported if `check` scores it this high.
 _TRUSTED = 0.45
 # The power of the odds that makes a target of a teacher's score, which is seldom far from a half.

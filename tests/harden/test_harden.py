@@ -145,7 +145,7 @@ def test_a_run_on_failures_alone_that_forgets_backs_off(tiny_transformer, tmp_pa
         api.harden(source, failures, output, dev=TRAIN)
     result = api.harden(source, failures, output, **QUICK | {"learning_rate": 0.05})
     rounds, kept = result.summary["rounds"], result.summary["kept"]
-    assert rounds[kept]["share"] < 1 and rounds[rounds[kept]["of_round"]]["qualifies"] is False
+    assert rounds[kept]["share"] < 0.75 and rounds[kept - 1]["qualifies"] is False
     assert f"{rounds[kept]['share']:.0%} of round" in (output / "README.md").read_text()
     scores = json.loads((output / "report.json").read_text())
     assert scores["after"]["generated"]["accuracy"] == pytest.approx(rounds[kept]["generated"])
