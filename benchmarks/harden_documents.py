@@ -20,23 +20,25 @@ from sklearn.metrics import balanced_accuracy_score, roc_auc_score
 
 from adventure_allennlp import api, read_pairs
 from adventure_allennlp.display import text_table
+from adventure_allennlp.harden.folder import read_json, write_json
 from adventure_allennlp.harden.settings import DOCUMENT_PAIRS
 from adventure_allennlp.language.passages import passages_of
 from adventure_allennlp.report.answers import answer
 
 MODEL = "cross-encoder/nli-deberta-v3-xsmall"
-TEACHER = "--teacher=MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
+BASE = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
+UNHARDENED = {"source": MODEL, "base": BASE}
 GENERAL = {"MultiNLI": "mnli/test.jsonl.gz", "Breaking NLI": "challenge/breaking_nli.jsonl.gz"}
+DRAWS = 500
 ROWS = {
-    "source": None,
     "default": "--documents {logs}",
     "second_seed": "--documents {logs} --seed=14",
     "sources_only": "--documents {output}/sources",
     "sentences": "--train {output}/sentences.txt --sentences --attack=0",
     "mistakes": "--documents {logs} --draw=mistakes",
     "learned": "--documents {logs} --draw=learned",
-    "teacher": "--documents {logs} " + TEACHER,
-    "teacher_alone": "--documents {logs} --draw=none " + TEACHER,
+    "teacher": "--documents {logs} --teacher=" + BASE,
+    "teacher_alone": "--documents {logs} --draw=none --teacher=" + BASE,
     "labels": "--documents {logs} --train {output}/labels.jsonl",
     "labels_alone": "--documents {output}/labels.jsonl --train {output}/labels.jsonl --draw=none",
 }
@@ -64,35 +66,57 @@ def train(name, args):
     return args.output / name
 
 
-def measure(model, args):
-    checker, aucs, accuracies = api.Checker(model), [], []
-    for name in SETS:
-        rows = sample(args.data, f"answers/{name}_test", args.rows)
-        scores = np.array([each.score for each in checker.check([row["pair"] for row in rows])])
-        aucs.append(roc_auc_score(column(rows, "good"), scores))
-        accuracies.append(
-            balanced_accuracy_score(column(rows, "good"), scores >= checker.threshold)
-        )
-    figures = [*aucs, np.mean(aucs), np.mean(accuracies)]
-    for file in GENERAL.values():
-        pairs = list(read_pairs(args.data / file))
-        pairs = random.Random(0).sample(pairs, len(pairs))[: args.pairs]
-        figures.append(answer(checker.model, pairs).accuracy)
-    return [f"{100 * figure:.1f}" for figure in figures]
+def measure(name, sets, args):
+    path = args.output / f"{name}.{args.rows}.{args.pairs}.json"
+    if not path.exists():
+        checker = api.Checker(UNHARDENED.get(name) or train(name, args))
+        found = {"cut": checker.threshold}
+        for title, rows in sets.items():
+            found[title] = [each.score for each in checker.check([row["pair"] for row in rows])]
+        for title, file in ({} if name == "base" else GENERAL).items():
+            pairs = list(read_pairs(args.data / file))
+            pairs = random.Random(0).sample(pairs, len(pairs))[: args.pairs]
+            found[title] = answer(checker.model, pairs).accuracy
+        write_json(found, path)
+    return read_json(path)
+
+
+def gains(rows, scores, source, rng):
+    """Over the source, in AUC, on resampled documents."""
+    good = column(rows, "good")
+    _, document = np.unique(column(rows, "document"), return_inverse=True)
+    count = document.max() + 1
+    for weights in rng.multinomial(count, np.full(count, 1 / count), DRAWS)[:, document]:
+        after, before = (roc_auc_score(good, s, sample_weight=weights) for s in (scores, source))
+        yield after - before
+
+
+def line(found, source, sets):
+    good = {title: column(rows, "good") for title, rows in sets.items()}
+    aucs = [roc_auc_score(good[title], found[title]) for title in sets]
+    rng = np.random.default_rng(0)
+    draws = np.mean([list(gains(sets[t], found[t], source[t], rng)) for t in sets], axis=0)
+    balanced = [balanced_accuracy_score(good[t], np.array(found[t]) >= found["cut"]) for t in sets]
+    figures = [*aucs, np.mean(aucs), *np.quantile(draws, [0.025, 0.975]), np.mean(balanced)]
+    return [f"{100 * each:.1f}" for each in figures + [found.get(t, np.nan) for t in GENERAL]]
 
 
 def main():
+    names = [*UNHARDENED, *ROWS]
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("names", nargs="*", metavar="ROW", help=f"of {', '.join(ROWS)} (all)")
+    parser.add_argument("names", nargs="*", metavar="ROW", help=f"of {', '.join(names)} (all)")
     parser.add_argument("-o", "--output", type=Path, required=True)
     parser.add_argument("--data", type=Path, default=Path("data"))
     parser.add_argument("--rows", type=int, default=300, help="of each file of answers")
     parser.add_argument("--pairs", type=int, default=2000, help="of each general set")
     args = parser.parse_args()
-    prepare(args.data, args.output)
-    table = [["", *SETS, "mean AUC", "balanced accuracy", *GENERAL]]
-    for name in args.names or ROWS:
-        table.append([name, *measure(train(name, args) if ROWS[name] else MODEL, args)])
+    if not (args.output / "labels.jsonl").exists():
+        prepare(args.data, args.output)
+    sets = {name: sample(args.data, f"answers/{name}_test", args.rows) for name in SETS}
+    table = [["", *SETS, "mean AUC", "gain from", "to", "balanced accuracy", *GENERAL]]
+    for name in args.names or names:
+        found = measure(name, sets, args)
+        table.append([name, *line(found, measure("source", sets, args), sets)])
         print(text_table(table), "\n", flush=True)
 
 

@@ -4,6 +4,7 @@ import logging
 import os
 import random
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import replace
 from itertools import chain, islice
 from typing import Any
@@ -50,13 +51,15 @@ def read_texts_and_answers(train: Any, settings: Settings) -> tuple[list[str], l
     columns = {k: v for k, v in (settings.columns or {}).items() if k != "label"}
     files, logs = partition(reading.is_log, reading.files_in(paths))
     texts = [each.text for each in reading.read_documents(files, encoding=settings.encoding)]
-    given = [] if train is None else [_rows(each, settings) for each in sources_of(train, False)]
-    logged = (p for log in logs for p in reading.read_log(log, columns, settings.encoding))
+    labelled = [] if train is None else sources_of(train, False)
+    given = [_whole(_rows(each, settings), path_of(each) or "--train") for each in labelled]
+    logged = (
+        p for log in logs for p in _whole(reading.read_log(log, columns, settings.encoding), log)
+    )
     answers = (
         # The other columns would reach the report, which is published with the model.
         replace(each, pair_id=None, category=None, extras={})
         for each in chain(*given, (replace(pair, label=None) for pair in logged))
-        if each.premise.strip() and each.hypothesis.strip()
     )
     return texts, list(unique_everseen(answers, lambda each: (each.premise, *_said(each))))
 
@@ -98,6 +101,17 @@ def require_labels_in_order(checker: Checker, answers: list[Pair], settings: Set
 
 def _rows(source: Any, settings: Settings) -> Any:
     return as_pairs(path_of(source) or source, labelled=False, answers=True, **settings.reading)
+
+
+def _whole(answers: Iterable[Pair], name: object) -> list[Pair]:
+    lacking, whole = map(
+        list, partition(lambda a: a.premise.strip() and a.hypothesis.strip(), answers)
+    )
+    if lacking and not whole:
+        raise InputError(f"No row of {name} has both an answer and a source. Add what is missing.")
+    if lacking:
+        logger.warning("%s: left out %d row(s) with no answer or no source.", name, len(lacking))
+    return whole
 
 
 def _said(answer: Pair) -> tuple[str | None, str]:

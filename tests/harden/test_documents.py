@@ -14,7 +14,12 @@ from adventure_allennlp import Label, Pair, api, read_pairs
 from adventure_allennlp.check.cut import Labelled
 from adventure_allennlp.commands import main
 from adventure_allennlp.errors import InputError
-from adventure_allennlp.harden.answers import holds_answers, require_labels_in_order, split
+from adventure_allennlp.harden.answers import (
+    holds_answers,
+    read_texts_and_answers,
+    require_labels_in_order,
+    split,
+)
 from adventure_allennlp.harden.document_plan import plan_for_documents
 from adventure_allennlp.harden.lessons import Teaching
 from adventure_allennlp.harden.result import HardenResult
@@ -115,6 +120,18 @@ def test_a_repeated_answer_is_never_on_both_sides_and_a_log_always_gives_some():
     trained, held = split([*labelled, *again, *answers(200, False)[40:]], random.Random(0))
     assert {each.hypothesis for each in held}.isdisjoint(each.hypothesis for each in trained)
     assert sum(not each.label for each in held) == 60
+
+
+def test_answers_without_sources_are_never_dropped_in_silence(tmp_path, caplog):
+    log = tmp_path / "log.csv"
+    log.write_text("question,answer,context,label\nWhen?,It opened in May.,,supported\n")
+    for train, documents in ((log, POLICY), (None, [POLICY, log])):
+        with pytest.raises(InputError, match="csv has both an answer and a source"):
+            read_texts_and_answers(train, Settings(documents=documents))
+    log.write_text(log.read_text() + "Who?,Ana came.,Ana came early.,supported\n")
+    _, kept = read_texts_and_answers(log, Settings(documents=POLICY))
+    assert [each.hypothesis for each in kept] == ["Ana came."]
+    assert "log.csv: left out 1 row(s)" in caplog.text
 
 
 def test_labels_that_were_named_the_wrong_way_round_stop_the_run(caplog):
