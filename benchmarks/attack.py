@@ -134,7 +134,7 @@ def floors(args: argparse.Namespace) -> None:
     rows = {
         "Inputs that the model gets right": f"{result.attacked} of {summary['n']}",
         "Broken": f"{summary['success_rate']:.1%}",
-        f"Broken, leaving out failures that use `{best}`": f"{others / result.attacked:.1%}",
+        f"Broken, with templates but without `{best}`": f"{others / result.attacked:.1%}",
     }
     if args.rerun:
         rest = [rule for rule in augmenter.rules if rule.name not in left_out]
