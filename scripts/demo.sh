@@ -5,7 +5,7 @@ set -eu
 
 folder=$1 model=$2
 PATH=${BIN:-.venv/bin}:$PATH
-export ALLENNLP_LOG_LEVEL=WARNING
+export ALLENNLP_LOG_LEVEL=ERROR
 
 step() { printf '\n== %s\n' "$1"; }
 run() { echo "\$ $*" && "$@"; }
@@ -17,6 +17,8 @@ step "2 of 3: which errors would it let through?"
 run adventure attack "$model" --documents fixtures/demo/policy.md --html "$folder/attack.html"
 
 step "3 of 3: the paper's system trains from Jsonnet, on a small corpus."
+export OMP_NUM_THREADS=1 # So small a model only loses by more.
 run adventure train training_configs/demo.jsonnet -s "$folder/paper" --force
+sed -n 's/.*"best_validation_accuracy": \([0-9.]\{1,4\}\).*/Its accuracy on the dev pairs is \1./p' "$folder/paper/metrics.json"
 
 step "Done. Open $folder/checked.html, and then $folder/attack.html."

@@ -9,5 +9,5 @@
     generators+: { [label]+: { attempts: 1 } for label in ['entailment', 'neutral', 'contradiction'] },
   },
   data_loader+: { batch_size: 16 },
-  trainer+: { num_epochs: 14 },
+  trainer+: { num_epochs: 8 },
 }
