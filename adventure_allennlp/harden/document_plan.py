@@ -19,6 +19,7 @@ from adventure_allennlp.harden import data
 from adventure_allennlp.harden.answers import read_texts_and_answers, require_labels_in_order, split
 from adventure_allennlp.harden.lessons import Lesson, Teaching
 from adventure_allennlp.harden.plan import PASSES, Batch, Plan, endless, everyday, load_teacher
+from adventure_allennlp.harden.rewording import doubtful_rewordings
 from adventure_allennlp.harden.settings import DEFAULT_PAIRS, DOCUMENT_PAIRS, Settings
 from adventure_allennlp.harden.source import Source
 from adventure_allennlp.language.parsing import parse
@@ -60,7 +61,8 @@ class DocumentPlan(Plan):
     def batches(self) -> list[Batch]:
         rng = random.Random(self.settings.seed)
         lessons = chunked(endless(self.lessons, rng), self.batch_size)
-        originals = chunked(endless(self.originals, rng), -(-self.batch_size // 4))
+        held = -(-self.batch_size // 4) if _has_real_claims(self.taught) else self.batch_size
+        originals = chunked(endless(self.originals, rng), held)
         return list(islice(map(Batch, originals, lessons), self.steps * self.settings.workers))
 
     def prepare(self) -> None:
@@ -111,10 +113,14 @@ def plan_for_documents(model: Any, train: Any, settings: Settings) -> DocumentPl
         )
     own, held_out = _sentence_pairs(texts, source.labels, rng)
     held_out = held_out or _bare(general)
+    counts = {kind: len(lessons) for kind, lessons in taught.items()}
+    if own and not _has_real_claims(counts):
+        sentences = dict.fromkeys(pair.premise for pair in own)
+        own += doubtful_rewordings(islice(sentences, _SENTENCES), classifier, rng)
     return DocumentPlan(
         *(source, settings, [*anchors, *filter(classifier.fits, own)], held_out, dev, general, 0),
         lessons=list(chain.from_iterable(taught.values())),
-        taught={kind: len(lessons) for kind, lessons in taught.items()},
+        taught=counts,
         answers=held,
         unseen=unseen,
         inputs=inputs,
@@ -142,6 +148,10 @@ def _lessons(
             made += _take(lessons, min(most, room - len(made)), bar)
             unseen += claims[: 2 * max(2, _MOST_GENERATED // (2 * len(texts)))]
     return taught | {"generated": made}, unseen[:_MOST_GENERATED]
+
+
+def _has_real_claims(taught: dict[str, int]) -> bool:
+    return bool(taught["labelled"] or taught["logged"])
 
 
 def _wanted(settings: Settings, labelled: int) -> int:

@@ -23,6 +23,7 @@ from adventure_allennlp.harden.answers import (
 from adventure_allennlp.harden.document_plan import plan_for_documents
 from adventure_allennlp.harden.lessons import Teaching
 from adventure_allennlp.harden.result import HardenResult
+from adventure_allennlp.harden.rewording import doubtful_rewordings
 from adventure_allennlp.harden.settings import Settings
 from adventure_allennlp.harden.student import support_losses
 from adventure_allennlp.harden.trainer import HardenTrainer
@@ -112,6 +113,25 @@ def test_labels_in_a_log_are_not_read_and_steps_follow_the_claims(tiny_transform
     assert 4 <= few.steps < more.steps
     taught = {p.hypothesis for each in few.lessons for p in (*each.claims, *each.twins)}
     assert few.unseen and taught.isdisjoint(each.hypothesis for each in few.unseen)
+
+
+def test_the_rewordings_that_are_kept_are_those_that_the_model_is_least_sure_of():
+    def doubts_a_lost_verb(pairs):
+        chances = (0.99 if "bought" in hypothesis else 0.6 for _, hypothesis in pairs)
+        return [{"entailment": each, "not_entailment": 1 - each} for each in chances]
+
+    texts = [f"The {who} bought a big car." for who in ("doctor", "teacher", "firm", "child")]
+    kept = doubtful_rewordings(texts, api.load_classifier(doubts_a_lost_verb), random.Random(0))
+    assert kept and all(p.premise in texts and p.label is None for p in kept)
+    assert not any("bought" in p.hypothesis for p in kept)
+    assert any("purchase" in p.hypothesis for p in kept)
+
+
+def test_documents_alone_hold_the_model_on_more_pairs_than_answers_do(tiny_transformer):
+    model, settings = tiny_transformer(), Settings(documents=POLICY, pairs=32)
+    alone, taught = (plan_for_documents(model, each, settings) for each in (None, answers(2)))
+    assert len(alone.batches()[0].originals) == 4 * len(taught.batches()[0].originals)
+    assert len(alone.originals) > len(taught.originals)
 
 
 def test_a_repeated_answer_is_never_on_both_sides_and_a_log_always_gives_some():
