@@ -96,9 +96,11 @@ for route in "$@"; do
         check_hf "$(echo "$scratch"/dist/*.whl)[hf]"
         ;;
     git)
-        install "git+file://$repository@$(git -C "$repository" rev-parse HEAD)"
+        # An older pip takes `NAME @ URL` only if the URL has a host.
+        url=git+file://localhost$repository@$(git -C "$repository" rev-parse HEAD)
+        install "$url"
         check_light
-        check_hf "adventure-allennlp[hf] @ git+file://$repository@$(git -C "$repository" rev-parse HEAD)"
+        check_hf "adventure-allennlp[hf] @ $url"
         ;;
     *) echo "usage: $0 [wheel] [git]" >&2 && exit 2 ;;
     esac
