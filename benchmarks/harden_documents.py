@@ -9,16 +9,16 @@ read only where a row's name says so. Repeat a command to go on where it stopped
 
 import argparse
 import json
-import random
 import subprocess
 import sys
 from pathlib import Path
 
 import numpy as np
 from check import SETS, column, sample
+from harden import shuffled
 from sklearn.metrics import balanced_accuracy_score, roc_auc_score
 
-from adventure_allennlp import api, read_pairs
+from adventure_allennlp import api
 from adventure_allennlp.display import text_table
 from adventure_allennlp.harden.folder import read_json, write_json
 from adventure_allennlp.harden.settings import DOCUMENT_PAIRS
@@ -74,8 +74,7 @@ def measure(name, sets, args):
         for title, rows in sets.items():
             found[title] = [each.score for each in checker.check([row["pair"] for row in rows])]
         for title, file in ({} if name == "base" else GENERAL).items():
-            pairs = list(read_pairs(args.data / file))
-            pairs = random.Random(0).sample(pairs, len(pairs))[: args.pairs]
+            pairs = shuffled(args.data / file)[: args.pairs]
             found[title] = answer(checker.model, pairs).accuracy
         write_json(found, path)
     return read_json(path)
@@ -114,9 +113,9 @@ def main():
         prepare(args.data, args.output)
     sets = {name: sample(args.data, f"answers/{name}_test", args.rows) for name in SETS}
     table = [["", *SETS, "mean AUC", "gain from", "to", "balanced accuracy", *GENERAL]]
+    source = measure("source", sets, args)
     for name in args.names or names:
-        found = measure(name, sets, args)
-        table.append([name, *line(found, measure("source", sets, args), sets)])
+        table.append([name, *line(measure(name, sets, args), source, sets)])
         print(text_table(table), "\n", flush=True)
 
 
